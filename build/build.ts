@@ -1,0 +1,53 @@
+// Bundles every `NAME.entry.ts` to dist/app/NAME.cjs, and the window to dist/renderer.
+import { chmodSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import manifest from '../package.json';
+import { packageRoot } from '../app/system/package';
+
+const ENTRY_SUFFIX = '.entry.ts';
+const stamp = 'dist/.built';
+process.chdir(packageRoot);
+
+const sources = ['app', 'main', 'renderer', 'build']
+  .filter((folder) => existsSync(folder))
+  .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)));
+
+function isFresh(): boolean {
+  const builtAt = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return [...sources, 'package.json'].every((file) => statSync(file).mtimeMs < builtAt);
+}
+
+async function bundle(entries: string[], chunkPrefix: string): Promise<void> {
+  const { build } = await import('rolldown');
+  // `dependencies` holds only what can't be bundled: native modules and data files.
+  const unbundled = ['electron', ...Object.keys(manifest.dependencies)];
+  await build({
+    input: Object.fromEntries(entries.map((file) => [basename(file, ENTRY_SUFFIX), file])),
+    platform: 'node',
+    external: (id) => unbundled.some((name) => id === name || id.startsWith(`${name}/`)),
+    transform: { target: 'node20.19' },
+    output: {
+      dir: 'dist/app',
+      format: 'cjs',
+      entryFileNames: '[name].cjs',
+      chunkFileNames: `${chunkPrefix}-[name]-[hash].cjs`,
+      dynamicImportInCjs: false,
+      comments: false,
+    },
+  });
+}
+
+async function bundleWindow(): Promise<void> {
+  const { build } = await import('vite');
+  await build({ root: 'renderer', base: './', logLevel: 'warn', build: { outDir: '../dist/renderer' } });
+}
+
+if (!isFresh()) {
+  rmSync('dist', { recursive: true, force: true });
+  // Each entry is bundled alone, so that it loads nothing that only another one needs.
+  const entries = sources.filter((file) => file.endsWith(ENTRY_SUFFIX));
+  await Promise.all(entries.map((file) => bundle([file], basename(file, ENTRY_SUFFIX))));
+  if (existsSync('renderer/index.html')) await bundleWindow();
+  chmodSync(manifest.bin['claude-utils'], 0o755);
+  writeFileSync(stamp, '');
+}
