@@ -1,0 +1,123 @@
+import { statSync, watch } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { Emitter, type Stop } from '../system/emitter';
+import { messageOf, UserError } from '../system/errors';
+import type { Notices } from '../system/notices';
+import { configPath, isRecord, readRawConfig, type RawConfig } from './config-file';
+import { ensureHome } from './home';
+import { configSchema, type Config } from './schema';
+
+function leavesOf(group: z.ZodObject, prefix = ''): [string, z.ZodType][] {
+  return Object.entries<z.ZodType>(group.shape).flatMap(([name, schema]): [string, z.ZodType][] =>
+    schema instanceof z.ZodPrefault
+      ? leavesOf(schema.unwrap() as z.ZodObject, `${prefix}${name}.`)
+      : [[prefix + name, schema]],
+  );
+}
+
+/** Each setting's schema, by its dotted name. */
+export const SETTINGS: ReadonlyMap<string, z.ZodType> = new Map(leavesOf(configSchema));
+
+export const settingValue = (config: unknown, key: string): unknown =>
+  key.split('.').reduce((value, name) => (isRecord(value) ? value[name] : undefined), config);
+
+/** Unknown keys are left for later versions, but a known one spelled another way would silently do nothing. */
+function misspelling(raw: RawConfig, prefix = ''): string | undefined {
+  for (const [name, value] of Object.entries(raw)) {
+    const key = prefix + name;
+    const meant = [...SETTINGS.keys()].find((known) => known.toLowerCase() === key.toLowerCase());
+    if (meant && name.includes('.')) return `"${name}" must be written as nested objects`;
+    if (meant && meant !== key) return `"${key}" must be spelled "${meant}"`;
+    const nested = !meant && isRecord(value) && misspelling(value, `${key}.`);
+    if (nested) return nested;
+  }
+  return undefined;
+}
+
+function parseConfig(raw: RawConfig, home: string): Config {
+  const { data, error } = configSchema.safeParse(raw);
+  const problem =
+    misspelling(raw) ?? error?.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ');
+  if (problem || !data) throw new UserError('invalid_input', `${configPath(home)}: ${problem}`);
+  return data;
+}
+
+/** Writes one setting, or removes it when `value` is undefined. Everything else in the file is kept. */
+export function writeSetting(home: string, key: string, value: unknown): void {
+  if (!SETTINGS.has(key))
+    throw new UserError('invalid_input', `There is no setting "${key}". See: claude-utils config`);
+  const raw = readRawConfig(home);
+  const names = key.split('.');
+  const leaf = names.pop() as string;
+  let group = raw;
+  for (const name of names) group = group[name] = isRecord(group[name]) ? group[name] : {};
+  group[leaf] = value;
+  parseConfig(raw, home);
+  writeFileAtomic.sync(configPath(ensureHome(home)), `${JSON.stringify(raw, null, 2)}\n`, { mode: 0o600 });
+}
+
+/** config.json, live. A broken file is refused at first; later it leaves the last good settings in force. */
+export class Settings {
+  readonly #changed = new Emitter<Config>();
+  readonly onChange = this.#changed.on;
+  #config: Config;
+  #stamp: string;
+  #broken = false;
+
+  constructor(
+    readonly home: string,
+    private readonly notices?: Notices,
+  ) {
+    this.#stamp = this.#fileStamp();
+    this.#config = parseConfig(readRawConfig(home), home);
+  }
+
+  /** Checks the file on each use, so a permission changes before the next request is judged. */
+  get current(): Config {
+    this.#refresh();
+    return this.#config;
+  }
+
+  /** True while the file can't be read. Nothing may be evicted then. */
+  get broken(): boolean {
+    this.#refresh();
+    return this.#broken;
+  }
+
+  set(key: string, value: unknown): void {
+    writeSetting(this.home, key, value);
+    this.#refresh();
+  }
+
+  /** Makes `onChange` fire when the file is edited, rather than at the next use. */
+  watch(): Stop {
+    const watcher = watch(
+      this.home,
+      { persistent: false },
+      (_event, name) => name === 'config.json' && this.#refresh(),
+    );
+    watcher.on('error', (error) => this.notices?.log(`config.json is no longer watched: ${error.message}`));
+    return () => watcher.close();
+  }
+
+  #fileStamp(): string {
+    const stats = statSync(configPath(this.home), { throwIfNoEntry: false });
+    return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+  }
+
+  #refresh(): void {
+    const stamp = this.#fileStamp();
+    if (stamp === this.#stamp) return;
+    this.#stamp = stamp;
+    try {
+      this.#config = parseConfig(readRawConfig(this.home), this.home);
+      this.#broken = false;
+      this.notices?.clear('config');
+    } catch (error) {
+      this.#broken = true;
+      return this.notices?.raise('config', `${messageOf(error)}. The last good settings stay in force.`);
+    }
+    this.#changed.emit(this.#config);
+  }
+}

@@ -1,0 +1,61 @@
+import { mkdtempSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Settings } from '../app/config/settings';
+import { Notices } from '../app/system/notices';
+
+function homeWith(content?: string | Buffer) {
+  const home = mkdtempSync(join(tmpdir(), 'home-'));
+  const file = join(home, 'config.json');
+  if (content !== undefined) writeFileSync(file, content);
+  return { home, file };
+}
+
+test.each([undefined, '', '\r\n', '{}'])('%j gives the defaults', (content) => {
+  expect(new Settings(homeWith(content).home).current).toMatchObject({
+    port: 3830,
+    allowWrite: false,
+    backend: 'auto',
+    paste: { mode: 'offer', editors: false },
+    history: { maxItems: 1000 },
+  });
+});
+
+test('a BOM, CRLF and blank lines change nothing', () => {
+  expect(new Settings(homeWith('\ufeff\r\n{\r\n\r\n"port": 4000\r\n}\r\n').home).current.port).toBe(4000);
+});
+
+test.each([
+  ['{"port": }', /config\.json can't be read/],
+  [Buffer.from('\ufeff{}', 'utf16le'), /UTF-8/],
+  ['[]', /must hold a JSON object/],
+  ['{"history": {"maxItems": 100001}}', /history\.maxItems/],
+  ['{"paste": {"mode": "Offer"}}', /paste\.mode.*"offer"/],
+  ['{"Ignore": {"apps": []}}', /must be spelled "ignore\.apps"/],
+  ['{"paste.mode": "off"}', /nested objects/],
+  ['{"ignore": {"patterns": ["("]}}', /regular expression/],
+])('%s is refused with its cause', (content, cause) => {
+  expect(() => new Settings(homeWith(content).home)).toThrow(cause);
+});
+
+test('a change keeps other keys, and a bad one is not written', () => {
+  const { home, file } = homeWith('{"later": 1, "paste": {"editors": true}}');
+  const settings = new Settings(home);
+  settings.set('paste.mode', 'type');
+  expect(() => settings.set('port', 'x')).toThrow(/port/);
+  expect(() => settings.set('__proto__.x', 1)).toThrow(/no setting/);
+  expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({ later: 1, paste: { editors: true, mode: 'type' } });
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+});
+
+test('a file that breaks later leaves the last good settings, and says so', () => {
+  const { home, file } = homeWith('{"history": {"maxItems": 5000}}');
+  const notices = new Notices(() => {});
+  const settings = new Settings(home, notices);
+  writeFileSync(file, '{');
+  expect([settings.current.history.maxItems, settings.broken]).toEqual([5000, true]);
+  expect(notices.list()[0].message).toContain('config.json');
+  writeFileSync(file, '{}');
+  expect([settings.current.history.maxItems, settings.broken, notices.list()]).toEqual([1000, false, []]);
+});
