@@ -1,0 +1,103 @@
+// What every desktop adapter does. test/desktop/contract.ts holds each one to it.
+import type { Subscribe } from '../system/emitter';
+
+/**
+ * Content by format name. Adapters translate their system's names to these, and pass the rest through unchanged:
+ * `text/plain` and `text/html` (UTF-8), `text/uri-list`, and `image/*` (a whole file of that type).
+ */
+export type Formats = ReadonlyMap<string, Buffer>;
+
+export const TEXT = 'text/plain';
+export const HTML = 'text/html';
+export const FILES = 'text/uri-list';
+export const PNG = 'image/png';
+
+export type ChangeReason =
+  | 'copied'
+  /** Emptied on purpose. */
+  | 'cleared'
+  /** The owner exited and took the content along. */
+  | 'abandoned'
+  /** Emptied, on a desktop that doesn't say why. */
+  | 'vanished';
+
+export interface App {
+  /** The window class, app id, bundle id or program name, as the table of terminals spells it in any case. */
+  id: string;
+  /** What a person calls it, where the desktop knows. */
+  name?: string;
+  /** Tells this window from every other. Only the adapter interprets it. */
+  window: string;
+  pid?: number;
+}
+
+export interface Chord {
+  modifiers: readonly ('ctrl' | 'shift' | 'alt' | 'meta')[];
+  /** A lower-case letter, or `insert`. */
+  key: string;
+}
+
+/** A path served as `text/plain`, in place of any text among the formats. */
+export interface Offer {
+  text: string;
+  /** Asked again when a program pastes, on desktops that call back then. False serves the formats alone. */
+  stillDue(): Promise<boolean>;
+}
+
+export interface WriteOptions {
+  /** Write only if `serial()` is still this, so that a newer copy wins. */
+  ifSerial?: number;
+  /** Implies `transient`. */
+  offer?: Offer;
+  /** Adds the marks that make this system's clipboard managers skip the write. Never the marks of a password. */
+  transient?: boolean;
+}
+
+export interface Focus {
+  /** Asks the desktop rather than a cache, where that is possible. */
+  current(): Promise<App | undefined>;
+  onChange: Subscribe<App | undefined>;
+  /** Gives focus back to a window that had it. */
+  activate(app: App): Promise<void>;
+}
+
+/** Both wait for the user's modifiers to come up, work on any layout, and fail if `target` has lost focus. */
+export interface Keyboard {
+  press(chord: Chord, target?: App): Promise<void>;
+  type(text: string, target?: App): Promise<void>;
+}
+
+export interface Desktop {
+  readonly name: 'x11' | 'wayland' | 'windows' | 'macos' | 'wsl' | 'electron';
+  /** `write` can carry an offer beside an image's own bytes. */
+  readonly canOffer: boolean;
+  /** What `write` puts there lasts only as long as this process. */
+  readonly holdsWrites: boolean;
+
+  /** Other programs' changes. Ours are never reported. */
+  onChange: Subscribe<ChangeReason>;
+  /** The connection is gone for good. Calls fail from then on. */
+  onLost: Subscribe<Error>;
+  /** A number that moves with each change by another program, up to date with the desktop. Reads no content. */
+  serial(): Promise<number>;
+  /** Reads no content. Empty for an empty clipboard. */
+  formats(): Promise<string[]>;
+  /**
+   * Undefined if the owner refuses the format. Fails with a `UserError`: `timeout` after OWNER_SILENCE_MS without
+   * progress or READ_DEADLINE_MS in all, `too_large` past `maxBytes` (MAX_CLIP_BYTES by default).
+   */
+  read(format: string, options?: { maxBytes?: number; signal?: AbortSignal }): Promise<Buffer | undefined>;
+  /** Replaces the clipboard; no formats empty it. False if `ifSerial` was out of date. */
+  write(formats: Formats, options?: WriteOptions): Promise<boolean>;
+
+  /** The program that owns the clipboard, where the desktop tells. Otherwise the focused app is taken for it. */
+  owner?(): Promise<App | undefined>;
+  /** Sets PRIMARY, for the terminals whose paste key reads only that. */
+  writePrimary?(text: Buffer): Promise<void>;
+  /** The whole screen, or the window whose title or app contains `window`, as an image file. */
+  screenshot?(window?: string): Promise<Buffer>;
+  readonly focus?: Focus;
+  readonly keyboard?: Keyboard;
+
+  close(): Promise<void>;
+}

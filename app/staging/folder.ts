@@ -1,0 +1,31 @@
+// Where files are staged.
+import { chmod, lstat, mkdir } from 'node:fs/promises';
+import { tmpdir, userInfo } from 'node:os';
+import { join, resolve } from 'node:path';
+import { sha256 } from '../clipboard/clip';
+import { defaultHome, resolveUserPath } from '../config/home';
+import { UserError } from '../system/errors';
+
+/** Creates the folder if need be. False if it is a link, a file or someone else's. */
+async function claim(folder: string): Promise<boolean> {
+  const stats = await lstat(folder).catch(() =>
+    mkdir(folder, { recursive: true, mode: 0o700 })
+      .then(() => lstat(folder))
+      .catch(() => undefined),
+  );
+  if (!stats?.isDirectory()) return false;
+  // Windows has no owner ids or modes; there the temporary folder is the user's own.
+  if (!process.getuid) return true;
+  if (stats.uid !== process.getuid()) return false;
+  if (stats.mode & 0o077) await chmod(folder, 0o700);
+  return true;
+}
+
+/** A private folder. Every process of one home and user arrives at the same one. */
+export async function stagingFolder(home: string, configured?: string): Promise<string> {
+  const preferred = configured ? resolveUserPath(configured) : resolve(tmpdir(), 'claude-utils');
+  const sibling = `${preferred}-${sha256(Buffer.from(`${process.getuid?.() ?? userInfo().username} ${home}`)).slice(0, 8)}`;
+  const candidates = [...(configured || home === defaultHome() ? [preferred] : []), sibling, join(home, 'staged')];
+  for (const folder of candidates) if (await claim(folder)) return folder;
+  throw new UserError('unavailable', `No private folder could be made at ${preferred}. Set staging.dir to another.`);
+}
