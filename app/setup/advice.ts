@@ -1,0 +1,61 @@
+// What works on this desktop, and what to use where something doesn't. First run and `doctor` both show it.
+import type { Config } from '../config/schema';
+import type { Abilities } from '../core/host';
+
+export interface Advice {
+  topic: 'capture' | 'paste' | 'picker';
+  title: string;
+  works: boolean;
+  /** One sentence on how it works here, or why it doesn't. */
+  detail: string;
+  /** What to do instead, best first. One with a `setting` can be applied with a click. */
+  alternatives: { text: string; setting?: { key: string; value: string } }[];
+}
+
+type Finding = Omit<Advice, 'topic' | 'title'>;
+
+const working = (detail: string): Finding => ({ works: true, detail, alternatives: [] });
+const lacking = (detail: string, ...alternatives: Advice['alternatives']): Finding => ({
+  works: false,
+  detail,
+  alternatives,
+});
+const useMode = (value: Config['paste']['mode'], text: string) => ({ text, setting: { key: 'paste.mode', value } });
+
+const COPY_AS_PATH = { text: 'Copy the image as a path: Alt+Enter in the picker, then paste as usual.' };
+const RUN = { text: 'Start your agent with "claude-utils run claude", which needs nothing from the desktop.' };
+
+function pasting({ focus, offer, keys }: Abilities, mode: Config['paste']['mode']): Finding {
+  if (mode === 'off') {
+    return lacking('Pasting images as paths is turned off.', useMode('offer', 'Turn it on.'), RUN);
+  }
+  if (mode === 'always' && offer) return working("Every app's paste key gives an image's path where it wants text.");
+  if (!focus) {
+    const always = useMode('always', 'Offer the path to every app. Those that take images still get the image.');
+    return lacking("This desktop doesn't tell which app has focus.", ...(offer ? [always] : []), COPY_AS_PATH, RUN);
+  }
+  if (mode !== 'type' && offer) return working("A terminal's own paste key gives the image's path.");
+  if (keys) return working("The image's path is typed when you press a terminal's paste key.");
+  return offer
+    ? lacking("Keys can't be sent on this desktop.", useMode('offer', 'Offer the path on the clipboard instead.'), RUN)
+    : lacking('A path can be neither offered nor typed on this desktop.', COPY_AS_PATH, RUN);
+}
+
+function picking({ focus, keys }: Abilities): Finding {
+  return focus && keys
+    ? working('Enter pastes the chosen clip into the app you came from.')
+    : lacking("Keys can't be sent to the app you came from.", { text: 'Enter copies the clip; paste it yourself.' });
+}
+
+export function desktopAdvice(abilities: Abilities, config: Config): Advice[] {
+  const capture = { topic: 'capture', title: 'Clipboard history' } as const;
+  if (!abilities.backend) {
+    const start = { text: 'Start claude-utils in your desktop session, where DISPLAY or WAYLAND_DISPLAY is set.' };
+    return [{ ...capture, ...lacking('No desktop is connected.', start) }];
+  }
+  return [
+    { ...capture, ...working(`Copies are read through the ${abilities.backend} backend.`) },
+    { topic: 'paste', title: 'Images into terminals', ...pasting(abilities, config.paste.mode) },
+    { topic: 'picker', title: 'Pasting from the picker', ...picking(abilities) },
+  ];
+}

@@ -1,0 +1,58 @@
+// The agents' settings files. They are edited as text, so that comments and layout survive.
+import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser/lib/esm/main.js';
+import * as toml from 'smol-toml';
+import { SERVER_NAME } from './bridge';
+import type { FileFormat } from './registry';
+
+const lineEnding = (text: string) => (text.includes('\r\n') ? '\r\n' : '\n');
+
+export const jsonFormat = ({ comments }: { comments: boolean }): FileFormat => ({
+  table: 'mcpServers',
+  parse(text) {
+    const errors: ParseError[] = [];
+    const document: unknown = parse(text, errors, { allowEmptyContent: true, disallowComments: !comments });
+    if (!errors[0]) return document === undefined ? {} : document;
+    const line = text.slice(0, errors[0].offset).split('\n').length;
+    throw new Error(`${printParseErrorCode(errors[0].error)} on line ${line}`);
+  },
+  edit(saved, entry) {
+    const text = saved.trim() ? saved : '{}\n';
+    const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+    const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: lineEnding(text) };
+    return applyEdits(text, modify(text, ['mcpServers', SERVER_NAME], entry, { formattingOptions }));
+  },
+});
+
+const TABLE_HEADER = /^\s*\[\[?[^,=]+\]\s*(#.*)?$/;
+const OUR_HEADER = new RegExp(String.raw`^\s*\[\s*(["']?)mcp_servers\1\s*\.\s*(["']?)${SERVER_NAME}\2\s*[.\]]`);
+
+/** Comments inside our tables stay, since they may be about what follows. */
+function withoutOurTables(text: string): string {
+  let ours = false;
+  const kept: string[] = [];
+  for (const line of text.split(/(?<=\n)/)) {
+    if (TABLE_HEADER.test(line.trimEnd())) ours = OUR_HEADER.test(line);
+    if (!ours || /^\s*#/.test(line)) kept.push(line);
+  }
+  return kept.join('').replace(/(\r?\n)\s*$/, '$1');
+}
+
+export const tomlFormat: FileFormat = {
+  table: 'mcp_servers',
+  parse(text) {
+    try {
+      return toml.parse(text, { integersAsBigInt: 'asNeeded' });
+    } catch (error) {
+      // The library's message goes on to quote the file, which may hold keys.
+      const { message, line } = error as toml.TomlError;
+      throw new Error(`${message.split('\n')[0]} on line ${line}`, { cause: error });
+    }
+  },
+  edit(text, entry) {
+    const others = withoutOurTables(text);
+    if (!entry) return others;
+    const table = `${toml.stringify({ mcp_servers: { [SERVER_NAME]: entry } }).trim()}\n`;
+    const gap = others.trim() === '' ? '' : others.endsWith('\n') ? '\n' : '\n\n';
+    return others + (gap + table).replaceAll('\n', lineEnding(text));
+  },
+};
