@@ -1,0 +1,37 @@
+// The image process.
+import type { Sharp } from 'sharp';
+import { serve } from '../system/rpc';
+import { sharpLoaded, withImage } from './decode';
+import { MODEL_MAX_BYTES, MODEL_MAX_SIDE } from './model-limits';
+
+const THUMBNAIL_SIDE = 256;
+const JPEG_QUALITIES = [90, 75, 50, 25];
+/** Half the time of the default level, for files a few percent larger. */
+const QUICK_PNG = { compressionLevel: 3 };
+
+const within = (image: Sharp, side: number) => image.resize(side, side, { fit: 'inside', withoutEnlargement: true });
+
+/** PNG keeps text sharp, so JPEG is only for photos and for what PNG can't make small enough. */
+async function fit(open: () => Sharp): Promise<Buffer> {
+  const sharp = await sharpLoaded;
+  const { format } = await open().metadata();
+  const { data, info } = await within(open(), MODEL_MAX_SIDE).raw().toBuffer({ resolveWithObject: true });
+  const scaled = () => sharp(data, { raw: { width: info.width, height: info.height, channels: info.channels } });
+  let fitted = format === 'jpeg' ? undefined : await scaled().png(QUICK_PNG).toBuffer();
+  for (const quality of JPEG_QUALITIES) {
+    if (fitted && fitted.length <= MODEL_MAX_BYTES) break;
+    // Full colour resolution keeps coloured text legible.
+    fitted = await scaled().flatten({ background: 'white' }).jpeg({ quality, chromaSubsampling: '4:4:4' }).toBuffer();
+  }
+  if (!fitted || fitted.length > MODEL_MAX_BYTES) throw new Error('it does not compress to the size that models take');
+  return fitted;
+}
+
+const api = {
+  thumbnail: (image: Uint8Array) => withImage(image, (open) => within(open(), THUMBNAIL_SIDE).png().toBuffer()),
+  toPng: (image: Uint8Array) => withImage(image, (open) => open().keepIccProfile().png(QUICK_PNG).toBuffer()),
+  fit: (image: Uint8Array) => withImage(image, fit),
+};
+
+export type ImagesApi = typeof api;
+serve(api);

@@ -1,0 +1,53 @@
+import { asBuffer, Remote } from '../system/rpc';
+import { FitCache } from './fit-cache';
+import type { ImageInfo, Images } from './images';
+import type { ImagesApi } from './images.entry';
+import { isJpegTurned, requireImage } from './inspect';
+import { JobQueue } from './job-queue';
+import { MODEL_MAX_BYTES, MODEL_MAX_SIDE, MODEL_TYPES } from './model-limits';
+import type { OcrApi } from './ocr.entry';
+
+/** Models read no EXIF data, so a photo that is stored on its side does not suit one. */
+const suitsModel = (image: Buffer, { type, width, height }: ImageInfo) =>
+  MODEL_TYPES.includes(type) &&
+  Math.max(width, height) <= MODEL_MAX_SIDE &&
+  image.length <= MODEL_MAX_BYTES &&
+  !(type === 'image/jpeg' && isJpegTurned(image));
+
+export function openImages({ idleMs = 5000, deadlineMs = 60_000 } = {}): Images {
+  const pixels = new JobQueue(
+    new Remote<ImagesApi>({ entry: 'images', in: 'process', idleMs }),
+    'Image processing',
+    deadlineMs,
+  );
+  // At low priority, a busy machine can starve it for minutes.
+  const ocr = new JobQueue(
+    new Remote<OcrApi>({ entry: 'ocr', in: 'process', idleMs }),
+    'Text recognition',
+    deadlineMs * 5,
+  );
+  const fitted = new FitCache();
+
+  async function convert(method: keyof ImagesApi, image: Buffer): Promise<Buffer> {
+    requireImage(image);
+    return asBuffer(await pixels.run((remote) => remote.call(method, image)));
+  }
+
+  return {
+    thumbnail: (image) => convert('thumbnail', image),
+    toPng: async (image) => (requireImage(image).type === 'image/png' ? image : convert('toPng', image)),
+    async fitForModel(image) {
+      const info = requireImage(image);
+      if (suitsModel(image, info)) return { ...info, data: image };
+      return fitted.get(image, () => convert('fit', image).then((data) => ({ ...requireImage(data), data })));
+    },
+    async recognize(image) {
+      requireImage(image);
+      return ocr.run((remote) => remote.call('recognize', image));
+    },
+    async close() {
+      fitted.clear();
+      await Promise.all([pixels.close(), ocr.close()]);
+    },
+  };
+}

@@ -1,0 +1,22 @@
+// Credentials in text. docs/secret-rules.md lists what counts as one.
+import { KiB } from '../system/limits';
+import { Remote } from '../system/rpc';
+import { containsSecret, maskText, type Masked } from './secrets/scan';
+import type { SecretsApi } from './secrets/secrets.entry';
+
+/** Shorter text takes less time to scan than to hand to a thread. */
+const INLINE_LENGTH = 64 * KiB;
+
+const scanner = new Remote<SecretsApi>({ entry: 'secrets', in: 'thread', idleMs: 5000 });
+
+/** Text that could not be scanned counts as secret. */
+export function hasSecret(text: Buffer | string): Promise<boolean> {
+  const scan = text.length <= INLINE_LENGTH ? containsSecret(text.toString()) : scanner.call('contains', text);
+  return scan.catch(() => true);
+}
+
+/** Replaces each secret by a label such as `[masked: GitHub token]`. Text that could not be scanned is masked whole. */
+export function maskSecrets(text: string): Promise<Masked> {
+  const scan = text.length <= INLINE_LENGTH ? maskText(text) : scanner.call('mask', text);
+  return scan.catch(() => ({ text: '[masked: text that could not be checked for credentials]', count: 1 }));
+}

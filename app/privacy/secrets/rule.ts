@@ -1,0 +1,5 @@
+export interface Finding {
+  label: string;
+  start: number;
+  end: number;
+}

@@ -1,0 +1,11 @@
+// The thread that scans long text.
+import { asBuffer, serve } from '../../system/rpc';
+import { containsSecret, maskText } from './scan';
+
+const api = {
+  contains: (text: Uint8Array | string) => containsSecret(typeof text === 'string' ? text : asBuffer(text).toString()),
+  mask: maskText,
+};
+
+export type SecretsApi = typeof api;
+serve(api);
