@@ -42,6 +42,8 @@ export interface Offer {
   text: string;
   /** Asked again when a program pastes, on desktops that call back then. False serves the formats alone. */
   stillDue(): Promise<boolean>;
+  /** A program has taken the text. Called where the desktop tells. */
+  onServed?(): void;
 }
 
 export interface WriteOptions {
@@ -51,6 +53,14 @@ export interface WriteOptions {
   offer?: Offer;
   /** Adds the marks that make this system's clipboard managers skip the write. Never the marks of a password. */
   transient?: boolean;
+}
+
+export interface ReadOptions {
+  /** MAX_CLIP_BYTES by default. */
+  maxBytes?: number;
+  /** OWNER_SILENCE_MS by default. */
+  silenceMs?: number;
+  signal?: AbortSignal;
 }
 
 export interface Focus {
@@ -65,6 +75,8 @@ export interface Focus {
 export interface Keyboard {
   press(chord: Chord, target?: App): Promise<void>;
   type(text: string, target?: App): Promise<void>;
+  /** The PC scan code of the key that has this letter on the layout in use. */
+  scanCodeOf?(letter: string): Promise<number | undefined>;
 }
 
 export interface Desktop {
@@ -83,10 +95,10 @@ export interface Desktop {
   /** Reads no content. Empty for an empty clipboard. */
   formats(): Promise<string[]>;
   /**
-   * Undefined if the owner refuses the format. Fails with a `UserError`: `timeout` after OWNER_SILENCE_MS without
-   * progress or READ_DEADLINE_MS in all, `too_large` past `maxBytes` (MAX_CLIP_BYTES by default).
+   * Undefined if the owner refuses the format. Fails with a `UserError`: `timeout` after `silenceMs` without
+   * progress or READ_DEADLINE_MS in all, `too_large` past `maxBytes`.
    */
-  read(format: string, options?: { maxBytes?: number; signal?: AbortSignal }): Promise<Buffer | undefined>;
+  read(format: string, options?: ReadOptions): Promise<Buffer | undefined>;
   /** Replaces the clipboard; no formats empty it. False if `ifSerial` was out of date. */
   write(formats: Formats, options?: WriteOptions): Promise<boolean>;
 
@@ -96,6 +108,8 @@ export interface Desktop {
   writePrimary?(text: Buffer): Promise<void>;
   /** The whole screen, or the window whose title or app contains `window`, as an image file. */
   screenshot?(window?: string): Promise<Buffer>;
+  /** Where a quitting owner asks a clipboard manager to save its copy, keeps it waiting until `saved` settles. */
+  holdQuittingOwners?(saved: () => Promise<unknown>): Promise<void>;
   readonly focus?: Focus;
   readonly keyboard?: Keyboard;
 

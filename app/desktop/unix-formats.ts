@@ -1,0 +1,75 @@
+// The format names that X11 and Wayland programs use, to and from ours.
+import { isUtf8 } from 'node:buffer';
+import { FILES, HTML, TEXT, type Formats, type WriteOptions } from './desktop';
+
+const GNOME_FILES = 'x-special/gnome-copied-files';
+
+/** The names that text is served under, best first. */
+export const TEXT_NAMES = ['UTF8_STRING', 'text/plain;charset=utf-8', TEXT, 'STRING', 'TEXT'];
+
+const ALIASES: Record<string, string> = {
+  utf8_string: TEXT,
+  string: TEXT,
+  text: TEXT,
+  compound_text: TEXT,
+  'image/jpg': 'image/jpeg',
+  'image/x-bmp': 'image/bmp',
+  'image/x-ms-bmp': 'image/bmp',
+  'image/x-win-bitmap': 'image/bmp',
+};
+
+const normalized = (name: string) => name.toLowerCase().replace(/[\s"]/g, '');
+
+function ourName(native: string): string {
+  const [type = ''] = normalized(native).split(';');
+  const isKnown = [TEXT, HTML, FILES].includes(type) || /^image\/(png|jpeg|webp|gif|bmp|tiff)$/.test(type);
+  return Object.hasOwn(ALIASES, type) ? (ALIASES[type] as string) : isKnown ? type : native;
+}
+
+/** For each of our format names, the best of the owner's names to ask for. */
+export function sourcesOf(nativeNames: string[]): Map<string, string> {
+  const rank = (name: string) => {
+    const index = TEXT_NAMES.findIndex((known) => normalized(known) === normalized(name));
+    return index >= 0 ? index : name === 'COMPOUND_TEXT' ? TEXT_NAMES.length : 1.5;
+  };
+  const sources = new Map<string, string>();
+  for (const native of nativeNames) {
+    const best = sources.get(ourName(native));
+    if (best === undefined || rank(native) < rank(best)) sources.set(ourName(native), native);
+  }
+  if (sources.has(GNOME_FILES) && !sources.has(FILES)) sources.set(FILES, GNOME_FILES);
+  return sources;
+}
+
+function charsetOf(native: string, bytes: Buffer): string | undefined {
+  // Firefox gives its HTML as UTF-16, and says so only with a byte order mark.
+  const mark = bytes.toString('hex', 0, 2);
+  if (native !== 'UTF8_STRING' && /^(fffe|feff)$/.test(mark)) return mark === 'fffe' ? 'utf-16le' : 'utf-16be';
+  if (/^(STRING|TEXT|COMPOUND_TEXT)$/.test(native)) return isUtf8(bytes) ? undefined : 'latin1';
+  return /;charset=(?!utf-?8)([\w-]+)/.exec(normalized(native))?.[1];
+}
+
+/** What the owner sent under `native`, as our `format` has it. */
+export function decodeFormat(format: string, native: string, bytes: Buffer): Buffer {
+  if (format === FILES && native === GNOME_FILES) return bytes.subarray(bytes.indexOf('\n') + 1);
+  const charset = (format === TEXT || format === HTML) && charsetOf(native, bytes);
+  return charset ? Buffer.from(new TextDecoder(charset).decode(bytes)) : bytes;
+}
+
+/** CopyQ passes over whatever carries this. */
+const TRANSIENT_MARK: [string, Buffer] = ['application/x-copyq-owner', Buffer.from('claude-utils')];
+
+/** What a write serves, by native name. With `offering`, the offer's text stands in for any other. */
+export function nativeFormats(formats: Formats, options: WriteOptions, offering: boolean): Map<string, Buffer> {
+  const served = new Map(formats);
+  const text = offering && options.offer ? Buffer.from(options.offer.text) : formats.get(TEXT);
+  served.delete(TEXT);
+  if (text) for (const name of TEXT_NAMES) served.set(name, text);
+  const files = formats.get(FILES)?.toString().trim();
+  // GNOME's and Xfce's file managers paste only their own format.
+  if (files?.startsWith('file:') && !served.has(GNOME_FILES)) {
+    served.set(GNOME_FILES, Buffer.from(`copy\n${files.replaceAll('\r', '')}`));
+  }
+  if (options.offer || options.transient) served.set(...TRANSIENT_MARK);
+  return served;
+}
