@@ -1,0 +1,86 @@
+import { Agent, request, type ClientRequest, type IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
+import type { Streams, Surface } from '../operations/operation';
+import type { Call } from '../operations/operations';
+import { HOST, KEEP_ALIVE_MS, SURFACE_HEADER } from '../server/protocol';
+import { readToken } from '../server/token';
+import type { Caller } from './caller';
+import { handshake } from './handshake';
+import { readReply, ServiceGone } from './replies';
+
+/** How long a service that is known to run may take to answer a handshake. */
+export const SERVICE_PATIENCE_MS = 10_000;
+
+async function upload(body: AsyncIterable<Uint8Array>, outgoing: ClientRequest): Promise<void> {
+  for await (const chunk of body) {
+    if (outgoing.destroyed) return;
+    await new Promise((resolve) => outgoing.write(chunk, resolve));
+  }
+  outgoing.end();
+}
+
+/** Calls the running service over REST. An idle client keeps no process alive. */
+export class ServiceClient implements Caller {
+  readonly #agent = new Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS / 2 });
+  #spare?: Socket;
+
+  /** `proven` is a connection that has passed the handshake. Every later one passes it too. */
+  constructor(
+    readonly port: number,
+    proven: Socket,
+    private readonly home: string,
+    private readonly surface: Surface,
+  ) {
+    this.#spare = proven.unref();
+    this.#agent.createConnection = (_options, done) => {
+      this.#open().then(
+        (socket) => done?.(null, socket),
+        (error) => done?.(error, proven),
+      );
+      return undefined;
+    };
+  }
+
+  readonly call = (async (name: string, input: unknown = {}, streams: Streams = {}) => {
+    try {
+      return await readReply(await this.#send(name, input, streams), streams);
+    } catch (error) {
+      // Aborting is how a watch is ended.
+      if (name === 'clipboard.watch' && streams.signal?.aborted) return { type: 'empty' };
+      streams.signal?.throwIfAborted();
+      throw error;
+    }
+  }) as Call;
+
+  async close(): Promise<void> {
+    this.#spare?.destroy();
+    this.#agent.destroy();
+  }
+
+  async #open(): Promise<Socket> {
+    const spare = this.#spare;
+    this.#spare = undefined;
+    if (spare?.writable) return spare.ref();
+    const socket = await handshake(this.port, readToken(this.home) ?? '', SERVICE_PATIENCE_MS);
+    if (typeof socket === 'string') throw new ServiceGone();
+    return socket;
+  }
+
+  #send(name: string, input: unknown, { body, signal }: Streams): Promise<IncomingMessage> {
+    return new Promise((resolve, reject) => {
+      const headers = {
+        authorization: `Bearer ${readToken(this.home)}`,
+        accept: 'application/json, text/event-stream',
+        [SURFACE_HEADER]: this.surface,
+      };
+      const target = { host: HOST, port: this.port, path: `/tools/${name}`, method: 'POST' };
+      const outgoing = request({ ...target, headers, signal, agent: this.#agent }, resolve);
+      outgoing.on('error', () => reject(new ServiceGone()));
+      if (!body) return void outgoing.end(JSON.stringify(input));
+      upload(body, outgoing).catch((error) => {
+        reject(error);
+        outgoing.destroy();
+      });
+    });
+  }
+}

@@ -1,0 +1,56 @@
+// Finds this home's running service. The quick commands load this file, so nothing heavy is imported statically.
+import { isRecord, readRawConfig } from '../config/config-file';
+import { homeDir } from '../config/home';
+import type { Surface } from '../operations/operation';
+import { recordedPort, resolvePort } from '../server/port';
+import { readToken } from '../server/token';
+import { UserError } from '../system/errors';
+import { handshake } from './handshake';
+import { SERVICE_PATIENCE_MS, ServiceClient } from './service-client';
+
+export type { ServiceClient };
+
+/** How long an unknown listener may take to answer. */
+const STRANGER_PATIENCE_MS = 1500;
+
+export interface FindOptions {
+  /** The --port flag. */
+  port?: number;
+  home?: string;
+  /** `mcp` calls with an agent's rights. */
+  surface?: Exclude<Surface, 'window'>;
+}
+
+/** Each is worked out only if those before it fail, so a broken config.json hides no running service. */
+async function* candidatePorts(flag: number | undefined, recorded: number | undefined, home: string) {
+  if (flag !== undefined) yield resolvePort(flag, home);
+  if (recorded) yield recorded;
+  yield resolvePort(flag, home);
+  const { discovery } = readRawConfig(home);
+  if (isRecord(discovery) && discovery.mdns === true) yield* await (await import('../server/mdns')).announcedPorts();
+}
+
+/** Undefined if none runs. Fails if one runs but can't be used, since going round it would skip its rules. */
+export async function findService(options: FindOptions = {}): Promise<ServiceClient | undefined> {
+  const { home = homeDir(), surface = 'rest' } = options;
+  const [token, recorded] = [readToken(home), recordedPort(home)];
+  if (!token && !recorded) return undefined;
+  const tried = new Set<number>();
+  for await (const port of candidatePorts(options.port, recorded, home)) {
+    if (tried.has(port)) continue;
+    tried.add(port);
+    const answer = await handshake(port, token ?? '', port === recorded ? SERVICE_PATIENCE_MS : STRANGER_PATIENCE_MS);
+    if (typeof answer !== 'string') return new ServiceClient(port, answer, home, surface);
+    if (port !== recorded) continue;
+    if (answer === 'silent') throw new UserError('timeout', `The service on port ${port} is not answering.`);
+    if (answer === 'other-token') {
+      // The service makes a new auth.token if it finds none.
+      if (readToken(home) !== token) return findService(options);
+      throw new UserError(
+        'unauthorized',
+        `The service on port ${port} has another token. Give CLAUDE_UTILS_TOKEN the value it was started with, or unset it.`,
+      );
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,173 @@
+import { z } from 'zod';
+import { FILES, HTML, TEXT } from '../desktop/desktop';
+import { UserError } from '../system/errors';
+import { clipContent, FORMATS, stateContent } from './content';
+import { EVERYWHERE, operation } from './operation';
+import { checkInlineSecret, HOW_TO_REVEAL, textOf } from './text';
+import { everyCopy, nextCopy } from './watch';
+
+export const format = z
+  .enum(FORMATS)
+  .default('auto')
+  .describe(
+    '"auto" gives what the copy means: text, an image or a list of files. "text" or "image" gives only that. ' +
+      '"markdown" converts copied HTML, so web pages keep their links and spreadsheet cells become a table. ' +
+      '"html" gives the HTML itself. "ocr" gives the words in an image in place of its pixels.',
+  );
+
+function decode(data: string, encoding: 'utf8' | 'base64'): Buffer {
+  if (encoding === 'base64' && /[^\w+/=\s-]|=\s*[^=\s]/.test(data)) {
+    throw new UserError('invalid_input', 'data: expected base64, with no "data:" prefix.');
+  }
+  if (encoding === 'utf8' && /\p{Surrogate}/u.test(data)) {
+    throw new UserError('invalid_input', 'data: half of a surrogate pair has no UTF-8 form.');
+  }
+  return Buffer.from(data, encoding);
+}
+
+function formatNamed(type: string): string {
+  const name = type.toLowerCase().replace(/\s*;\s*charset="?utf-8"?\s*$/, '');
+  if ([TEXT, HTML, FILES].includes(name) || /^image\/(png|jpeg|webp|gif|bmp|tiff)$/.test(name)) return name;
+  throw new UserError(
+    'invalid_input',
+    'type: expected text/plain, text/html, text/uri-list, or image/png, jpeg, webp, gif, bmp or tiff.',
+  );
+}
+
+export const clipboardOperations = [
+  operation({
+    name: 'clipboard.get',
+    title: 'Read the clipboard',
+    description:
+      "Reads what is on the user's clipboard now: text, an image such as a screenshot, or copied files. Use it when " +
+      'the user mentions what they copied, their clipboard or a screenshot they just took, and prefer it to pbpaste, ' +
+      'xclip or PowerShell. For earlier copies use history.search.\n' +
+      'Text comes exactly as copied; from 64 KiB, as its start and the path of a file with all of it. An image comes ' +
+      "once, within 2000 px, with the original's path and size. Files come as a list of file: URIs.\n" +
+      '"empty" means nothing is copied, or nothing in the format asked for. "withheld" means the copy is private, ' +
+      'such as a password, or capture is paused: do not try to read it another way. Credentials in text are masked, ' +
+      'with a note. It never changes the clipboard and needs no permission. It fails if the app that was copied from ' +
+      'has frozen or there is no desktop.',
+    input: z.object({ format }),
+    reply: 'Content',
+    surfaces: EVERYWHERE,
+    readOnly: true,
+    alwaysLoad: true,
+    run: async (input, context) => stateContent(await context.core.clipboard.current(), input.format, context),
+  }),
+
+  operation({
+    name: 'clipboard.set',
+    title: 'Copy to the clipboard',
+    description:
+      "Puts text or an image on the user's clipboard, ready to paste in any app. Use it when the user asks you to " +
+      'copy something, and prefer it to pbcopy, xclip or clip.exe.\n' +
+      'Replies {ok, type, size}, with the size in bytes. It replaces what was on the clipboard; while the claude-utils ' +
+      'service runs, that stays in the history and the new clip is marked as set by an agent.\n' +
+      'It needs write permission, which is off by default and which only the user can turn on. It fails, leaving the ' +
+      'clipboard as it was, without that permission or if the data is not what its type says.',
+    input: z.object({
+      type: z
+        .string()
+        .default(TEXT)
+        .describe('text/plain, text/html, text/uri-list, or image/png, jpeg, webp, gif, bmp or tiff.'),
+      data: z.string().describe("The text itself, or the image file's bytes in base64."),
+      encoding: z
+        .enum(['utf8', 'base64'])
+        .optional()
+        .describe('How data is encoded. By default utf8 for text and base64 for an image.'),
+    }),
+    reply: '{ok, type, size}',
+    surfaces: EVERYWHERE,
+    permission: 'write',
+    readOnly: false,
+    carriesClip: true,
+    async run({ type, data, encoding }, { core, surface }) {
+      const name = formatNamed(type);
+      const bytes = decode(data, encoding ?? (name.startsWith('image/') ? 'base64' : 'utf8'));
+      const clip = await core.makeClip(new Map([[name, bytes]]), { byAgent: surface !== 'window' });
+      await core.clipboard.set(clip);
+      return { ok: true, type: clip.type, size: clip.data.length };
+    },
+  }),
+
+  operation({
+    name: 'clipboard.watch',
+    title: 'Wait for the next copy',
+    description:
+      'Waits until the user next copies something, then returns it as clipboard.get does. Use it after asking the ' +
+      'user to copy something or take a screenshot, in place of polling. What is on the clipboard already does not ' +
+      'count.\n' +
+      '"empty" means nothing was copied in time: call it again to keep waiting. "withheld" means the copy is private. ' +
+      'It never changes the clipboard and needs no permission. It fails if there is no desktop.',
+    input: z.object({
+      format,
+      timeoutSeconds: z.number().positive().max(280).default(45).describe('How long an MCP call waits.'),
+    }),
+    reply: 'Server-Sent Events: one `change` event, a Content, per copy',
+    surfaces: EVERYWHERE,
+    readOnly: true,
+    stream: 'events',
+    run: (input, context) =>
+      context.emit ? everyCopy(input.format, context) : nextCopy(input.format, input.timeoutSeconds, context),
+  }),
+
+  operation({
+    name: 'clipboard.paste_intercept',
+    title: 'Get what a terminal should paste',
+    description:
+      'Gives what a terminal should insert for the current clip: the path of a file for an image or for text of ' +
+      '64 KiB or more, the paths of copied files, or else the text. Use it to hand the clip to a command; to look at ' +
+      'the clip yourself, prefer clipboard.get.\n' +
+      'Replies {inject}, which is "" for an empty clipboard. For a private copy it is "" too, and "withheld" gives ' +
+      'the reason. It may write the clip to a private temporary file, never changes the clipboard and needs no ' +
+      'permission. It fails on text with a credential, unless the user has turned on agents.revealSecrets.',
+    input: z.object({
+      terminal: z.string().optional().describe("The terminal's name. It does not change the reply."),
+      timestamp: z
+        .union([z.number(), z.string()])
+        .optional()
+        .describe('When the key was pressed. It does not change the reply.'),
+    }),
+    reply: '{inject, withheld?}',
+    surfaces: EVERYWHERE,
+    readOnly: true,
+    async run(_input, context): Promise<{ inject: string; withheld?: string }> {
+      const state = await context.core.clipboard.current();
+      if (state.status === 'empty') return { inject: '' };
+      if (state.status === 'withheld') return { inject: '', withheld: state.reason };
+      if (state.clip.sensitive && (await textOf(state.clip, 'auto', context))?.secret === 'masked') {
+        throw new UserError('forbidden', `The clip holds a credential, which is not given out. ${HOW_TO_REVEAL}`);
+      }
+      const inject = await context.core.terminalText(state.clip);
+      checkInlineSecret(Buffer.byteLength(inject), context);
+      return { inject };
+    },
+  }),
+
+  operation({
+    name: 'screenshot.capture',
+    title: 'Take a screenshot',
+    description:
+      "Takes a screenshot of the user's screen or of one window. Use it to see a running app for yourself; for a " +
+      'screenshot that the user took, use clipboard.get.\n' +
+      "The image comes once, within 2000 px, with the original's path and size. It is written to a private temporary " +
+      'file, and goes neither on the clipboard nor into the history.\n' +
+      'It needs the agents.screenshots setting, which is off by default and which only the user can turn on. It fails ' +
+      'without that, if no window matches, or on a desktop that allows no screenshots.',
+    input: z.object({
+      window: z
+        .string()
+        .min(1)
+        .max(1000)
+        .optional()
+        .describe("Part of a window's title or of its app's name. By default, the whole screen."),
+      format: z.enum(['image', 'ocr']).default('image').describe('"ocr" gives the words in place of the pixels.'),
+    }),
+    reply: 'Content',
+    surfaces: EVERYWHERE,
+    permission: 'screenshots',
+    readOnly: true,
+    run: async (input, context) => clipContent(await context.core.screenshot(input.window), input.format, context),
+  }),
+] as const;

@@ -1,0 +1,95 @@
+// A clip as callers get it: in the format they asked for, inline or staged, with credentials masked.
+import { isUtf8 } from 'node:buffer';
+import type { Clip, ClipboardState } from '../clipboard/clip';
+import { INLINE_BYTES } from '../system/limits';
+import { pictureForModel } from './model-picture';
+import type { Context } from './operation';
+import { stageRendering } from './renderings';
+import { checkInlineSecret, textOf, type ClipText, type TextFormat } from './text';
+
+export const FORMATS = ['auto', 'text', 'image', 'markdown', 'html', 'ocr'] as const;
+export type Format = (typeof FORMATS)[number];
+
+export interface Content {
+  /** A MIME type, `empty` or `withheld`. */
+  type: string;
+  /** UTF-8 text, or an image in base64. Only under 64 KiB, except for text with a revealed credential. */
+  data?: string;
+  /** The exact bytes, for an image, for larger text and for text that is not valid UTF-8. */
+  file?: string;
+  /** The exact bytes of text that is not valid UTF-8 and, holding a credential, can't be staged. */
+  base64?: string;
+  /** What the caller should know: why it is empty or withheld, or what was masked. */
+  note?: string;
+  metadata: { size: number; width?: number; height?: number; timestamp: string; masked?: true };
+  /** Only for MCP: the start of text that is in `file`. */
+  head?: string;
+  /** Only for MCP: the image within a model's limits, in base64. */
+  picture?: { type: string; data: string; width: number; height: number };
+}
+
+const HEAD_BYTES = INLINE_BYTES / 4;
+
+const timestamp = (at: number) => new Date(at).toISOString();
+
+export const noContent = (type: 'empty' | 'withheld', at: number, note: string): Content => ({
+  type,
+  note,
+  metadata: { size: 0, timestamp: timestamp(at) },
+});
+
+/** The text in the first bytes, less a character that the cut split. */
+export const headOf = (data: Buffer, bytes = HEAD_BYTES): string =>
+  new TextDecoder('utf-8', { ignoreBOM: true }).decode(data.subarray(0, bytes), { stream: true });
+
+async function imageContent(clip: Clip, { core, surface }: Context): Promise<Content> {
+  const { type, data, width, height } = clip;
+  const metadata = { size: data.length, width, height, timestamp: timestamp(clip.copiedAt) };
+  if (surface === 'mcp') {
+    const [file, picture] = await Promise.all([core.staging.stage(clip), pictureForModel(clip, core.images)]);
+    return { type, file, picture, metadata };
+  }
+  const file = await core.staging.stage(clip);
+  return { type, ...(data.length < INLINE_BYTES && { data: data.toString('base64') }), file, metadata };
+}
+
+async function textContent(clip: Clip, text: ClipText, context: Context): Promise<Content> {
+  const { type, data, note, secret } = text;
+  const content: Content = { type, metadata: { size: data.length, timestamp: timestamp(clip.copiedAt) } };
+  if (note) content.note = note;
+  if (secret === 'masked') content.metadata.masked = true;
+  if (secret === 'revealed') {
+    checkInlineSecret(data.length, context);
+    return { ...content, data: data.toString(), ...(!isUtf8(data) && { base64: data.toString('base64') }) };
+  }
+  if (data.length < INLINE_BYTES) content.data = data.toString();
+  else if (context.surface === 'mcp') content.head = headOf(data);
+  if (data.length >= INLINE_BYTES || !isUtf8(data)) content.file = await stageRendering(context.core, clip, text);
+  return content;
+}
+
+const MISSING: Record<TextFormat | 'image', string> = {
+  auto: 'The clip is empty.',
+  image: 'The clip is not an image. Ask for format "auto" to get what it is.',
+  text: 'The clip is an image, with no text. Ask for format "image", or "ocr" for the words in it.',
+  markdown: 'The clip is an image, with no text. Ask for format "image", or "ocr" for the words in it.',
+  html: 'The clip has no HTML. Ask for format "auto" to get what it is.',
+  ocr: 'No text was recognised in the image.',
+};
+
+/** `recognize` gives an image's text, for a caller that has it stored. */
+export async function clipContent(
+  clip: Clip,
+  format: Format,
+  context: Context,
+  recognize: () => Promise<string | undefined> = () => context.core.images.recognize(clip.data),
+): Promise<Content> {
+  if (clip.kind === 'image' && (format === 'auto' || format === 'image')) return imageContent(clip, context);
+  const text = format === 'image' ? undefined : await textOf(clip, format, context, recognize);
+  return text ? textContent(clip, text, context) : noContent('empty', clip.copiedAt, MISSING[format]);
+}
+
+export async function stateContent(state: ClipboardState, format: Format, context: Context): Promise<Content> {
+  if (state.status === 'clip') return clipContent(state.clip, format, context);
+  return noContent(state.status, state.at, state.status === 'withheld' ? state.reason : 'The clipboard is empty.');
+}

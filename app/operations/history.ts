@@ -1,0 +1,196 @@
+import { z } from 'zod';
+import { CLIP_KINDS } from '../clipboard/clip';
+import type { History } from '../history/history';
+import { UserError } from '../system/errors';
+import { format } from './clipboard';
+import { clipContent } from './content';
+import { EVERYWHERE, NOT_FOR_AGENTS, operation, type Context } from './operation';
+import { seesSecrets } from './text';
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+const id = z.int().positive().describe("A clip's id, from history.search.");
+
+function historyOf({ core }: Context): History {
+  if (core.history) return core.history;
+  throw new UserError('unavailable', 'The history needs the service, which is not running. Run: claude-utils start');
+}
+
+/** The earliest copy within the caller's reach, pins apart. Undefined if it reaches them all. */
+function reachOf({ core, surface }: Context): number | undefined {
+  const reach = surface === 'mcp' ? core.settings.current.agents.history : 'all';
+  if (reach === 'none') {
+    throw new UserError('forbidden', 'The user has closed the history to agents: agents.history is "none".');
+  }
+  return reach === 'day' ? Date.now() - DAY_MS : undefined;
+}
+
+export const historyOperations = [
+  operation({
+    name: 'history.search',
+    title: 'Search the clipboard history',
+    description:
+      'Lists or searches what the user copied earlier, newest first. Use it for anything but the current clip: for ' +
+      '"my last two screenshots", pass kind "image" and limit 2, then call history.get with each id.\n' +
+      'Replies {items: [{id, kind, preview, pinned, type, size, copiedAt, source}], nextCursor}. A preview is only ' +
+      'an excerpt. No items means no match within reach: by default, agents see the last 24 hours and pinned clips. ' +
+      'Credentials are masked and never matched. It changes nothing. It fails if the claude-utils service is not ' +
+      'running or the user has set agents.history to "none".',
+    input: z.object({
+      query: z
+        .string()
+        .max(1000)
+        .optional()
+        .describe(
+          'Words that must all occur, in any order, ignoring case and accents. Parts of words and the text in ' +
+            'screenshots match. By default, every clip.',
+        ),
+      kind: z.enum(CLIP_KINDS).optional().describe('Only clips of this kind. By default, all kinds.'),
+      pinned: z.boolean().optional().describe('True gives only pinned clips.'),
+      limit: z.int().min(1).max(1000).default(20).describe('The most items in one reply.'),
+      cursor: z.string().max(200).optional().describe('The nextCursor of the previous reply, to get the next page.'),
+    }),
+    reply: '{items: [{id, kind, preview, pinned, type, size, copiedAt, …}], nextCursor?}',
+    surfaces: EVERYWHERE,
+    readOnly: true,
+    run: (query, context) => historyOf(context).search({ ...query, since: reachOf(context) }),
+  }),
+
+  operation({
+    name: 'history.get',
+    title: 'Read an earlier clip',
+    description:
+      'Reads one earlier clip in full, by the id that history.search gave. For the current clip, prefer ' +
+      'clipboard.get.\n' +
+      'Replies as clipboard.get does: the text, with credentials masked, or the image. "empty" means the clip has ' +
+      'nothing in the format asked for. It changes neither the clipboard nor the history. It fails if the clip is ' +
+      'gone or beyond the reach of agents (by default 24 hours, and pins), or the claude-utils service is not running.',
+    input: z.object({ id, format }),
+    reply: 'Content',
+    surfaces: EVERYWHERE,
+    readOnly: true,
+    async run(input, context) {
+      const [history, since] = [historyOf(context), reachOf(context)];
+      const found = await history.get(input.id);
+      if (!found || (since !== undefined && !found.item.pinned && found.item.copiedAt < since)) {
+        const where = since === undefined ? 'the history' : 'the last 24 hours or the pins (see agents.history)';
+        throw new UserError('not_found', `There is no clip ${input.id} in ${where}.`);
+      }
+      return clipContent(found.clip, input.format, context, () => history.imageText(input.id));
+    },
+  }),
+
+  operation({
+    name: 'history.pin',
+    title: 'Pin a clip',
+    description: 'Pins or unpins a clip. A pinned clip is never evicted, and is stored even if it holds a credential.',
+    input: z.object({ id, pinned: z.boolean().default(true).describe('False unpins it.') }),
+    reply: '{id, pinned}',
+    surfaces: NOT_FOR_AGENTS,
+    readOnly: false,
+    async run(input, context) {
+      await historyOf(context).pin(input.id, input.pinned);
+      return input;
+    },
+  }),
+
+  operation({
+    name: 'history.delete',
+    title: 'Delete clips',
+    description: 'Deletes clips, pinned or not, with their staged files. Ids that name no clip are not counted.',
+    input: z.object({
+      ids: z.array(id).min(1).max(100_000).describe('The ids of the clips.'),
+      undoable: z.boolean().default(false).describe('Keep them in memory for a minute, for history.undo.'),
+    }),
+    reply: '{deleted}',
+    surfaces: NOT_FOR_AGENTS,
+    readOnly: false,
+    run: async ({ ids, undoable }, context) => ({ deleted: await historyOf(context).delete(ids, { undoable }) }),
+  }),
+
+  operation({
+    name: 'history.undo',
+    title: 'Undo a deletion',
+    description: 'Brings back the clips of the last undoable deletion.',
+    input: z.object({}),
+    reply: '{items}',
+    surfaces: NOT_FOR_AGENTS,
+    readOnly: false,
+    run: async (_input, context) => ({ items: await historyOf(context).undoDelete() }),
+  }),
+
+  operation({
+    name: 'history.clear',
+    title: 'Clear the history',
+    description: 'Deletes every unpinned clip, with its staged files.',
+    input: z.strictObject({ pinsToo: z.boolean().default(false).describe('Delete the pinned clips too.') }),
+    reply: '{deleted}',
+    surfaces: NOT_FOR_AGENTS,
+    readOnly: false,
+    run: async (input, context) => ({ deleted: await historyOf(context).clear(input) }),
+  }),
+
+  operation({
+    name: 'history.trim',
+    title: 'Trim the history',
+    description: 'Evicts the oldest unpinned clips until the history is within its configured limits.',
+    input: z
+      .strictObject({
+        dryRun: z.boolean().default(false).describe('Only count the clips that would go.'),
+        maxItems: z.int().positive().optional().describe('For a dry run, in place of history.maxItems.'),
+        maxMegabytes: z.int().positive().optional().describe('For a dry run, in place of history.maxMegabytes.'),
+      })
+      .refine(({ dryRun, maxItems, maxMegabytes }) => dryRun || !(maxItems ?? maxMegabytes), 'limits need dryRun'),
+    reply: '{count}',
+    surfaces: NOT_FOR_AGENTS,
+    readOnly: false,
+    async run(input, context) {
+      const history = historyOf(context);
+      if (!input.dryRun) return { count: await history.trim() };
+      const configured = context.core.settings.current.history;
+      const { maxItems = configured.maxItems, maxMegabytes = configured.maxMegabytes } = input;
+      return { count: await history.excess({ maxItems, maxMegabytes }) };
+    },
+  }),
+
+  operation({
+    name: 'history.export',
+    title: 'Export the history',
+    description:
+      'Streams every clip, oldest first, images and pins included. Clips with a credential are left out, and ' +
+      'counted as omitted, unless agents.revealSecrets is on.',
+    input: z.object({}),
+    reply: 'JSON Lines, then {exported, omitted} in the Claude-Utils-Result trailer',
+    surfaces: NOT_FOR_AGENTS,
+    readOnly: true,
+    stream: 'lines',
+    async run(_input, context) {
+      const [history, withSecrets] = [historyOf(context), seesSecrets(context)];
+      const { items } = await history.usage();
+      let exported = 0;
+      for await (const line of history.export({ withSecrets })) {
+        context.signal?.throwIfAborted();
+        await context.emit?.(line);
+        exported++;
+      }
+      return { exported, omitted: withSecrets ? 0 : Math.max(0, items - exported) };
+    },
+  }),
+
+  operation({
+    name: 'history.import',
+    title: 'Import clips',
+    description:
+      'Adds the clips in the request body, which is JSON Lines, oldest first. A bad line is reported by number and ' +
+      'costs no other. With "Accept: text/event-stream" the reply is progress events, then a result or error event.',
+    input: z.object({}),
+    reply: '{imported, repeats, errors: [{line, message}], errorCount}',
+    surfaces: NOT_FOR_AGENTS,
+    readOnly: false,
+    stream: 'upload',
+    run(_input, context) {
+      if (!context.body) throw new UserError('invalid_input', 'There is nothing to import.');
+      return historyOf(context).import(context.body, (lines) => void context.emit?.({ lines }));
+    },
+  }),
+] as const;

@@ -1,0 +1,49 @@
+import type { z } from 'zod';
+import type { Core } from '../core/core';
+
+/** Who is asking. The CLI is `rest`, also when it reads the desktop itself. */
+export type Surface = 'window' | 'rest' | 'mcp';
+
+/** A switch that must be on. The window needs none. */
+export type Permission = 'write' | 'screenshots';
+
+/** What a streaming operation reads and writes, beside its input and its reply. */
+export interface Streams {
+  /** Aborted when the caller has gone. */
+  signal?: AbortSignal;
+  body?: AsyncIterable<Uint8Array>;
+  /** Takes each event, line or progress report. It resolves when there is room for the next. */
+  emit?(value: unknown): Promise<void> | void;
+}
+
+export interface Context extends Streams {
+  core: Core;
+  surface: Surface;
+}
+
+export interface Operation<Name extends string = string, Input extends z.ZodObject = z.ZodObject, Output = unknown> {
+  name: Name;
+  title: string;
+  /** Written for an agent, which picks a tool from this alone. */
+  description: string;
+  input: Input;
+  /** The shape of the reply over REST, for the reference. */
+  reply: string;
+  surfaces: readonly Surface[];
+  permission?: Permission;
+  readOnly: boolean;
+  /** Claude Code defers a tool's description unless told otherwise. */
+  alwaysLoad?: boolean;
+  /** Its input may be as large as a clip. */
+  carriesClip?: boolean;
+  /** How REST carries what it emits: as `change` events, as lines, or as the progress of an uploaded body. */
+  stream?: 'events' | 'lines' | 'upload';
+  run(input: z.output<Input>, context: Context): Promise<Output> | Output;
+}
+
+export const operation = <const Name extends string, Input extends z.ZodObject, Output>(
+  declaration: Operation<Name, Input, Output>,
+): Operation<Name, Input, Output> => declaration;
+
+export const EVERYWHERE = ['window', 'rest', 'mcp'] as const;
+export const NOT_FOR_AGENTS = ['window', 'rest'] as const;

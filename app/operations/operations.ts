@@ -1,0 +1,70 @@
+// Every operation, and the one way to run one.
+import type { z } from 'zod';
+import type { Core } from '../core/core';
+import { UserError } from '../system/errors';
+import { clipboardOperations } from './clipboard';
+import { historyOperations } from './history';
+import type { Context, Operation, Permission, Streams, Surface } from './operation';
+import { serviceOperations } from './service';
+
+const DECLARED = [...clipboardOperations, ...historyOperations, ...serviceOperations] as const;
+
+type Named<Name> = Extract<(typeof DECLARED)[number], { name: Name }>;
+export type OperationName = (typeof DECLARED)[number]['name'];
+export type InputOf<Name extends OperationName> = z.input<Named<Name>['input']>;
+export type OutputOf<Name extends OperationName> = Awaited<ReturnType<Named<Name>['run']>>;
+
+export type Call = <Name extends OperationName>(
+  name: Name,
+  input?: InputOf<Name>,
+  streams?: Streams,
+) => Promise<OutputOf<Name>>;
+
+export const OPERATIONS: readonly Operation[] = DECLARED;
+
+export const operationsOn = (surface: Surface): Operation[] =>
+  OPERATIONS.filter(({ surfaces }) => surfaces.includes(surface));
+
+const PERMISSIONS: Record<Permission, { granted(core: Core): boolean; refusal: string }> = {
+  write: {
+    granted: (core) => core.mayWrite(),
+    refusal:
+      'Writing to the clipboard is off. The user can allow it with the write switch in the tray, with --write, ' +
+      'or with: claude-utils config set allowWrite true',
+  },
+  screenshots: {
+    granted: (core) => core.settings.current.agents.screenshots,
+    refusal: 'Screenshots are off. The user can allow them with: claude-utils config set agents.screenshots true',
+  },
+};
+
+/** The operation, if this surface has it and may use it now. */
+export function admit(name: string, { core, surface }: Context): Operation {
+  const found = operationsOn(surface).find((candidate) => candidate.name === name);
+  if (!found) {
+    const names = operationsOn(surface).map((candidate) => candidate.name);
+    throw new UserError('not_found', `There is no such operation. There are: ${names.join(', ')}.`);
+  }
+  const permission = found.permission && surface !== 'window' ? PERMISSIONS[found.permission] : undefined;
+  if (permission && !permission.granted(core)) throw new UserError('forbidden', permission.refusal);
+  return found;
+}
+
+export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input === undefined ? {} : input);
+  if (result.success) return result.data;
+  const problems = result.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`);
+  throw new UserError('invalid_input', problems.join('; '));
+}
+
+/** Runs an operation whose name and input are untrusted. */
+export async function perform(name: string, input: unknown, context: Context): Promise<unknown> {
+  const admitted = admit(name, context);
+  return admitted.run(parseInput(admitted.input, input), context);
+}
+
+/** Typed calls in this process. `callerFor(service, 'window')` has every right and sees credentials unmasked. */
+export const callerFor = (core: Core, surface: Surface): Call =>
+  ((name, input, streams) => perform(name, input, { ...streams, core, surface })) as Call;

@@ -1,0 +1,56 @@
+import type { ClipboardState } from '../clipboard/clip';
+import type { Stop } from '../system/emitter';
+import { noContent, stateContent, type Content, type Format } from './content';
+import type { Context } from './operation';
+
+/** A copy is staged and masked once, however many subscribers want it in one format. */
+const shared = new WeakMap<ClipboardState, Map<string, Promise<Content>>>();
+
+function sharedContent(state: ClipboardState, format: Format, context: Context): Promise<Content> {
+  const contents = shared.get(state) ?? new Map<string, Promise<Content>>();
+  const key = `${context.surface} ${format}`;
+  const content = contents.get(key) ?? stateContent(state, format, context);
+  shared.set(state, contents.set(key, content));
+  return content;
+}
+
+/** Calls `onCopy` for each copy, until it has stopped the watch or the caller has gone. */
+async function watch(context: Context, onCopy: (state: ClipboardState, stop: Stop) => void, limitMs?: number) {
+  const { core, signal } = context;
+  // A command reaches the desktop on first use, and sees no change before that. What it holds now may be unreadable.
+  if (!core.host) await core.clipboard.current().catch(() => undefined);
+  if (signal?.aborted) return;
+  await new Promise<void>((resolve) => {
+    const stop = () => {
+      unsubscribe();
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', stop);
+      resolve();
+    };
+    const unsubscribe = core.clipboard.onChange((state) => state.status !== 'empty' && onCopy(state, stop));
+    const timer = limitMs === undefined ? undefined : setTimeout(stop, limitMs);
+    signal?.addEventListener('abort', stop);
+  });
+}
+
+export async function nextCopy(format: Format, seconds: number, context: Context): Promise<Content> {
+  let copied: ClipboardState | undefined;
+  const takeFirst = (state: ClipboardState, stop: Stop) => {
+    copied = state;
+    stop();
+  };
+  await watch(context, takeFirst, seconds * 1000);
+  if (copied) return sharedContent(copied, format, context);
+  return noContent('empty', Date.now(), `Nothing was copied within ${seconds} seconds.`);
+}
+
+/** Emits every copy, in order. It ends when the caller goes, and fails if a copy can't be delivered. */
+export async function everyCopy(format: Format, context: Context): Promise<Content> {
+  let delivered = Promise.resolve();
+  await watch(context, (state, stop) => {
+    delivered = delivered.then(async () => context.emit?.(await sharedContent(state, format, context)));
+    delivered.catch(stop);
+  });
+  await delivered;
+  return noContent('empty', Date.now(), 'The watch has ended.');
+}

@@ -1,0 +1,39 @@
+import type { IncomingMessage } from 'node:http';
+import { UserError } from '../system/errors';
+import { MiB } from '../system/limits';
+
+export const tooLarge = (limit: number): UserError =>
+  new UserError('too_large', `The request is larger than the limit of ${limit / MiB} MiB.`);
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** No bytes count as `{}`. */
+export function parseJson(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(utf8.decode(bytes).trim() || '{}');
+  } catch {
+    // The parser's own message quotes the input, which may be a clip.
+    throw new UserError('invalid_input', 'The request is not valid JSON in UTF-8.');
+  }
+}
+
+/** Leaves the connection open when reading stops early, so that the refusal can still be sent. */
+export async function* chunksOf(request: IncomingMessage): AsyncIterable<Buffer> {
+  try {
+    yield* request.iterator({ destroyOnReturn: false });
+  } catch {
+    throw new UserError('invalid_input', 'The request was cut short.');
+  }
+}
+
+/** Any Content-Type will do, since `curl -d` sends its own. Refuses at once, where express.json reads on to the end. */
+export async function readJson(request: IncomingMessage, limit: number): Promise<unknown> {
+  if (Number(request.headers['content-length']) > limit) throw tooLarge(limit);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of chunksOf(request)) {
+    if ((size += chunk.length) > limit) throw tooLarge(limit);
+    chunks.push(chunk);
+  }
+  return parseJson(Buffer.concat(chunks));
+}
