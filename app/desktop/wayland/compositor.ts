@@ -1,0 +1,27 @@
+import type { Subscribe } from '../../system/emitter';
+import type { App } from '../desktop';
+
+export interface Area {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface PlacedWindow {
+  app: App;
+  title: string;
+  /** Undefined unless the window is on screen. */
+  area?: Area;
+}
+
+/** What a compositor tells of its windows. Wayland itself has no common protocol for that. */
+export interface Compositor {
+  focused(): Promise<App | undefined>;
+  /** Focus may have moved. */
+  onStir: Subscribe;
+  /** False if there is no such window. */
+  activate(window: string): Promise<boolean>;
+  windows?(): Promise<PlacedWindow[]>;
+  close(): void;
+}

@@ -1,0 +1,37 @@
+import { Emitter } from '../../system/emitter';
+import { UserError } from '../../system/errors';
+import type { App, Focus } from '../desktop';
+import type { Compositor } from './compositor';
+
+/** Turns a compositor's hints into one event for each real change. */
+export function followFocus(compositor: Compositor): Focus {
+  const changed = new Emitter<App | undefined>();
+  let known: App | undefined;
+  let asked = 0;
+  let answered = 0;
+
+  // Any answer counts as news: a launcher or a region selector takes focus without an event.
+  async function current(): Promise<App | undefined> {
+    const turn = ++asked;
+    const app = await compositor.focused();
+    if (turn < answered) return known;
+    answered = turn;
+    const moved = app?.window !== known?.window || app?.id !== known?.id;
+    known = app;
+    if (moved) changed.emit(app);
+    return app;
+  }
+
+  // A compositor that has gone is reported by its Wayland connection.
+  const refresh = () => void current().catch(() => {});
+  compositor.onStir(refresh);
+  refresh();
+
+  return {
+    current,
+    onChange: changed.on,
+    async activate(app) {
+      if (!(await compositor.activate(app.window))) throw new UserError('not_found', 'That window has closed.');
+    },
+  };
+}

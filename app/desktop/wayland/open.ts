@@ -1,0 +1,70 @@
+import { isAbsolute, join } from 'node:path';
+import { messageOf, UserError } from '../../system/errors';
+import type { Desktop } from '../desktop';
+import { openClipboard } from './clipboard';
+import type { Compositor } from './compositor';
+import { Connection } from './connection';
+import { followFocus } from './focus';
+import { openHyprland } from './hyprland';
+import { openKeyboard } from './keyboard';
+import { CAPTURE_PROTOCOLS, screenshot } from './screenshot';
+import { openSway } from './sway';
+import { openToplevels } from './toplevels';
+
+function connect({ WAYLAND_DISPLAY: name, XDG_RUNTIME_DIR: folder = '' }: NodeJS.ProcessEnv): Connection {
+  if (!name) throw new UserError('unavailable', 'WAYLAND_DISPLAY is not set.');
+  if (!folder && !isAbsolute(name)) {
+    throw new UserError('unavailable', `XDG_RUNTIME_DIR is not set, so the Wayland display ${name} can't be found.`);
+  }
+  const path = isAbsolute(name) ? name : join(folder, name);
+  try {
+    return new Connection(path);
+  } catch (cause) {
+    const message = `No Wayland compositor listens at ${path} (${messageOf(cause)}). Check WAYLAND_DISPLAY.`;
+    throw new UserError('unavailable', message, { cause });
+  }
+}
+
+/** Goes by what connects: these variables outlive their sessions, in tmux for one. */
+async function openIpc(env: NodeJS.ProcessEnv): Promise<Compositor | undefined> {
+  const { SWAYSOCK: socket, HYPRLAND_INSTANCE_SIGNATURE: signature } = env;
+  const sway = socket ? await openSway(socket).catch(() => undefined) : undefined;
+  return sway ?? (signature ? openHyprland(signature, env.XDG_RUNTIME_DIR).catch(() => undefined) : undefined);
+}
+
+async function assemble(connection: Connection, env: NodeJS.ProcessEnv): Promise<Desktop> {
+  await connection.roundTrip();
+  const seat = connection.bind('wl_seat', 1);
+  const clipboard = await openClipboard(connection, seat);
+
+  const compositor = (await openIpc(env)) ?? openToplevels(connection, seat);
+  if (connection.ended.aborted) compositor?.close();
+  connection.ended.throwIfAborted();
+  connection.onEnd(() => compositor?.close());
+  const focus = compositor && followFocus(compositor);
+  const canCapture = CAPTURE_PROTOCOLS.some((protocol) => connection.versionOf(protocol));
+
+  return {
+    name: 'wayland',
+    canOffer: true,
+    holdsWrites: true,
+    ...clipboard,
+    onLost: connection.onLost,
+    focus,
+    // Keys are never sent blind.
+    keyboard: focus && openKeyboard(connection, seat, focus),
+    screenshot: canCapture ? (window) => screenshot(env, compositor, window) : undefined,
+    close: async () => connection.close(),
+  };
+}
+
+/** Fails with an `unavailable` error where there is no compositor, or one with no data-control, such as GNOME's. */
+export async function openWayland(env: NodeJS.ProcessEnv): Promise<Desktop> {
+  const connection = connect(env);
+  try {
+    return await assemble(connection, env);
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}

@@ -1,0 +1,114 @@
+// sway's IPC, as in sway-ipc(7).
+import { connect } from 'node:net';
+import { withDeadline } from '../../system/deadline';
+import { Emitter } from '../../system/emitter';
+import { UserError } from '../../system/errors';
+import type { App } from '../desktop';
+import type { Area, Compositor } from './compositor';
+import { COMPOSITOR_DEADLINE_MS } from './connection';
+
+const MAGIC = 'i3-ipc';
+const HEADER_BYTES = MAGIC.length + 8;
+const RUN_COMMAND = 0;
+const SUBSCRIBE = 2;
+const GET_TREE = 4;
+const FIRST_EVENT = 0x80000000;
+/** The changes of windows and workspaces that can move focus. Titles change far more often. */
+const FOCUS_CHANGES = ['focus', 'close', 'move'];
+
+interface TreeNode {
+  id: number;
+  name: string | null;
+  focused: boolean;
+  rect: Area;
+  window_rect: Area;
+  nodes?: TreeNode[];
+  floating_nodes?: TreeNode[];
+  // Only windows have the rest.
+  pid?: number;
+  visible?: boolean;
+  app_id?: string | null;
+  window_properties?: { class?: string };
+}
+
+const windowsUnder = (node: TreeNode): TreeNode[] =>
+  node.visible === undefined ? [...(node.nodes ?? []), ...(node.floating_nodes ?? [])].flatMap(windowsUnder) : [node];
+
+const appOf = (node: TreeNode): App => ({
+  id: node.app_id ?? node.window_properties?.class ?? '',
+  window: String(node.id),
+  pid: node.pid,
+});
+
+const areaOf = ({ rect, window_rect: content }: TreeNode): Area => ({
+  ...content,
+  x: rect.x + content.x,
+  y: rect.y + content.y,
+});
+
+function openChannel(path: string, onEvent: (event: { change?: string }) => void) {
+  const socket = connect(path);
+  const waiting: { resolve(reply: string): void; reject(error: Error): void }[] = [];
+  const gone = () => new UserError('unavailable', "sway's IPC socket is closed.");
+  let unread = Buffer.alloc(0);
+
+  socket.on('data', (chunk: Buffer) => {
+    unread = Buffer.concat([unread, chunk]);
+    while (unread.length >= HEADER_BYTES) {
+      if (unread.toString('latin1', 0, MAGIC.length) !== MAGIC) return void socket.destroy();
+      const end = HEADER_BYTES + unread.readUInt32LE(MAGIC.length);
+      if (unread.length < end) return;
+      const type = unread.readUInt32LE(MAGIC.length + 4);
+      const payload = unread.toString('utf8', HEADER_BYTES, end);
+      unread = unread.subarray(end);
+      if (type >= FIRST_EVENT) onEvent(JSON.parse(payload));
+      else waiting.shift()?.resolve(payload);
+    }
+  });
+  socket.on('error', () => {}).on('close', () => waiting.splice(0).forEach(({ reject }) => reject(gone())));
+
+  async function request<Reply>(type: number, payload = ''): Promise<Reply> {
+    if (socket.destroyed) throw gone();
+    const frame = Buffer.from(MAGIC.padEnd(HEADER_BYTES) + payload);
+    frame.writeUInt32LE(frame.length - HEADER_BYTES, MAGIC.length);
+    frame.writeUInt32LE(type, MAGIC.length + 4);
+    socket.write(frame);
+    const reply = new Promise<string>((resolve, reject) => waiting.push({ resolve, reject }));
+    return JSON.parse(await withDeadline(reply, COMPOSITOR_DEADLINE_MS, 'sway does not answer.'));
+  }
+  return { request, close: () => void socket.destroy() };
+}
+
+export async function openSway(path: string): Promise<Compositor> {
+  const stirred = new Emitter();
+  const { request, close } = openChannel(path, ({ change = '' }) => {
+    if (FOCUS_CHANGES.includes(change)) stirred.emit();
+  });
+  try {
+    await request(SUBSCRIBE, JSON.stringify(['window', 'workspace']));
+  } catch (error) {
+    close();
+    throw error;
+  }
+  const windows = async () => windowsUnder(await request<TreeNode>(GET_TREE));
+
+  return {
+    onStir: stirred.on,
+    async focused() {
+      const node = (await windows()).find(({ focused }) => focused);
+      return node && appOf(node);
+    },
+    async activate(window) {
+      if (!/^\d+$/.test(window)) return false;
+      const [outcome] = await request<{ success: boolean }[]>(RUN_COMMAND, `[con_id=${window}] focus`);
+      return outcome?.success ?? false;
+    },
+    windows: async () =>
+      (await windows()).map((node) => ({
+        app: appOf(node),
+        title: node.name ?? '',
+        area: node.visible ? areaOf(node) : undefined,
+      })),
+    close,
+  };
+}

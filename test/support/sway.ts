@@ -1,0 +1,171 @@
+// A private headless sway, and other programs on it.
+import { execFileSync, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageRoot } from '../../app/system/package';
+import { end, HOST_NODE, until, type Sandbox } from './sandbox';
+
+/** sway refuses to run as root. */
+function unprivileged(): { uid?: number; gid?: number } {
+  if (process.getuid!() !== 0) return {};
+  const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' }));
+  return { uid: id('-u'), gid: id('-g') };
+}
+
+/** A program for a terminal that asks for bracketed pastes and records its input. */
+export function inputRecorder(record: string) {
+  // The terminal's answer to a status query shows that it has seen the request for bracketed pastes.
+  const script = `stty raw -echo; printf '\\033[?2004h\\033[5n'; read -r -d n; exec cat > ${record}`;
+  let taken = 0;
+  const received = () => readFileSync(record).subarray(taken).toString();
+  return {
+    command: ['bash', '-c', script],
+    ready: () => until(() => existsSync(record), 60_000),
+    received,
+    /** Waits for input that ends as `ending` does, and returns it. */
+    async take(ending = '\x1b[201~') {
+      const input = await until(() => (received().endsWith(ending) ? received() : undefined));
+      taken += Buffer.byteLength(input);
+      return input;
+    },
+  };
+}
+
+/** wl-clipboard, on whichever compositor the sandbox's WAYLAND_DISPLAY names. */
+export class WlClipboard {
+  constructor(protected readonly sandbox: Sandbox) {
+    sandbox.provide('rm');
+  }
+
+  /** Copies one format, and returns the owner once it owns the clipboard. */
+  async copy(content: string | Buffer, type = 'text/plain') {
+    const owner = this.sandbox.spawn('wl-copy', ['--foreground', '--type', type], {
+      stdio: ['pipe', 'ignore', 'ignore'],
+    });
+    owner.stdin!.end(content);
+    await until(async () => (await this.paste(type))?.equals(Buffer.from(content)));
+    return owner;
+  }
+
+  /** What a second program gets, or undefined if the format is not on offer. */
+  async paste(type = 'text/plain', ...flags: string[]) {
+    const { code, bytes } = await this.sandbox.run('wl-paste', ['--no-newline', '--type', type, ...flags]);
+    return code === 0 ? bytes : undefined;
+  }
+
+  async types() {
+    return (await this.sandbox.run('wl-paste', ['--list-types'])).stdout.split('\n').filter(Boolean);
+  }
+}
+
+/** `stall` never finishes a transfer, and `half` sends half and then stalls. */
+export type OwnerHabit = 'stall' | 'half';
+
+export class Sway extends WlClipboard {
+  #windows = 0;
+
+  constructor(
+    sandbox: Sandbox,
+    readonly server: ChildProcess,
+    private readonly folder: string,
+  ) {
+    super(sandbox);
+  }
+
+  /** Becomes the sandbox's desktop. `prepare` may put files in sway's folder, and returns more of its environment. */
+  static async start(sandbox: Sandbox, { xwayland = false, layout = 'us', prepare = (_folder: string) => ({}) } = {}) {
+    // Not under the sandbox, which another account can't enter.
+    const folder = mkdtempSync('/tmp/sway-');
+    const account = unprivileged();
+    if (account.uid) chownSync(folder, account.uid, account.gid!);
+    const config = [
+      `xwayland ${xwayland ? 'force' : 'disable'}`,
+      'swaybg_command -',
+      'output * resolution 1280x720',
+      `input * xkb_layout ${layout}`,
+      `exec echo "$WAYLAND_DISPLAY $SWAYSOCK $DISPLAY" > starting && mv starting started`,
+    ];
+    writeFileSync(join(folder, 'config'), config.join('\n') + '\n', { mode: 0o644 });
+    const server = sandbox.spawn('sway', ['--unsupported-gpu', '-c', 'config'], {
+      ...account,
+      cwd: folder,
+      env: {
+        HOME: folder,
+        XDG_RUNTIME_DIR: folder,
+        PATH: '/usr/bin:/bin',
+        WLR_BACKENDS: 'headless',
+        WLR_RENDERER: 'pixman',
+        WLR_LIBINPUT_NO_DEVICES: '1',
+        ...prepare(folder),
+      },
+    });
+    server.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 10 }));
+    await until(() => readdirSync(folder).includes('started'));
+    const [display, ipc, x11] = readFileSync(join(folder, 'started'), 'utf8').trim().split(' ');
+    Object.assign(sandbox.env, { WAYLAND_DISPLAY: join(folder, display), SWAYSOCK: ipc }, xwayland && { DISPLAY: x11 });
+
+    // A seat with no keyboard gives no window focus, and so no clipboard.
+    sandbox.spawn('wtype', ['-s', '3000000']);
+    const sway = new Sway(sandbox, server, folder);
+    await until(async () => (await sway.message('-t', 'get_inputs')).length > 0);
+    return sway;
+  }
+
+  async message(...args: string[]) {
+    return JSON.parse((await this.sandbox.run('swaymsg', ['--raw', ...args])).stdout);
+  }
+
+  /** The user's own keys, in wtype's arguments. */
+  async keys(...args: string[]) {
+    await this.sandbox.run('wtype', args);
+  }
+
+  pressPasteKey() {
+    return this.keys('-M', 'ctrl', '-M', 'shift', '-k', 'v', '-m', 'shift', '-m', 'ctrl');
+  }
+
+  async windows(): Promise<any[]> {
+    const under = (node: any) => (node.pid ? [node] : [...node.nodes, ...node.floating_nodes].flatMap(under));
+    return under(await this.message('-t', 'get_tree'));
+  }
+
+  /** A real terminal that records its input, with focus. Under another `appId` it passes for any program. */
+  async openTerminal(program: 'foot' | 'xterm' = 'foot', appId = 'foot') {
+    const title = `window-${++this.#windows}-`;
+    const recorder = inputRecorder(join(this.folder, title));
+    const flags = program === 'foot' ? ['--app-id', appId, '--title', title] : ['-u8', '-title', title, '-e'];
+    // Xwayland admits only the account that it runs under.
+    const asSway = { ...unprivileged(), cwd: this.folder, env: { HOME: this.folder, PATH: '/usr/bin:/bin' } };
+    const child = this.sandbox.spawn(program, [...flags, ...recorder.command], program === 'xterm' ? asSway : {});
+    await recorder.ready();
+    const { id } = await until(async () => (await this.windows()).find(({ name }) => name === title));
+    const focus = () => this.message(`[con_id=${id}] focus`);
+    await focus();
+    return { ...recorder, title, window: String(id), child, focus, close: () => end(child) };
+  }
+
+  /** A program that offers several formats at once, which wl-copy can't, and tells which were asked for. */
+  async startOwner() {
+    const child = this.sandbox.spawn(HOST_NODE, ['--import', 'tsx', 'test/desktop/wayland-owner.ts'], {
+      cwd: packageRoot,
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      serialization: 'advanced',
+    });
+    const asked: string[] = [];
+    child.on('message', (message: any) => (message.asked ? asked.push(message.asked) : child.emit('done')));
+    await once(child, 'done');
+    return {
+      child,
+      asked,
+      /** Each copy in turn, with no pause between them. */
+      async copyEach(copies: Record<string, Buffer>[], habit?: OwnerHabit) {
+        child.send({ copies, habit });
+        await once(child, 'done');
+      },
+      copy(formats: Record<string, Buffer>, habit?: OwnerHabit) {
+        return this.copyEach([formats], habit);
+      },
+    };
+  }
+}
