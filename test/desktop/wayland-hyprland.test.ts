@@ -49,7 +49,7 @@ async function standIn(syntax: keyof typeof DISPATCH = 'lua') {
 
 test('focus follows the pushed events, however they are split', async () => {
   const { focus, state, subscriber } = await standIn();
-  expect(await focus.current()).toEqual({ id: 'foot', window: '0x55a1', pid: 42 });
+  expect(await focus.current()).toMatchObject({ id: 'foot', window: '0x55a1', pid: 42 });
   const seen: (string | undefined)[] = [];
   focus.onChange((app) => seen.push(app?.id));
   state.active = CLIENTS[1];

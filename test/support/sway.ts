@@ -1,5 +1,5 @@
 // A private headless sway, and other programs on it.
-import { execFileSync, type ChildProcess } from 'node:child_process';
+import { execFileSync, spawnSync, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,6 +11,22 @@ function unprivileged(): { uid?: number; gid?: number } {
   if (process.getuid!() !== 0) return {};
   const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody'], { encoding: 'utf8' }));
   return { uid: id('-u'), gid: id('-g') };
+}
+
+/** Root's X servers leave the folder of X sockets closed to other accounts, so sway gets a private one if it can. */
+function withOwnSocketFolder(command: string[], { uid, gid }: ReturnType<typeof unprivileged>) {
+  const mount = 'mkdir -p /tmp/.X11-unix && mount -t tmpfs tmpfs /tmp/.X11-unix';
+  if (!uid || spawnSync('unshare', ['--mount', 'sh', '-c', mount]).status !== 0) return undefined;
+  const script = `${mount} && exec setpriv --reuid ${uid} --regid ${gid} --clear-groups "$@"`;
+  return ['unshare', '--mount', 'sh', '-c', script, 'sh', ...command];
+}
+
+interface SwayOptions {
+  /** Where it can't be started, the sandbox gets no DISPLAY. */
+  xwayland?: boolean;
+  layout?: string;
+  /** May put files in sway's folder, and returns more of its environment. */
+  prepare?(folder: string): Record<string, string>;
 }
 
 /** A program for a terminal that asks for bracketed pastes and records its input. */
@@ -73,8 +89,8 @@ export class Sway extends WlClipboard {
     super(sandbox);
   }
 
-  /** Becomes the sandbox's desktop. `prepare` may put files in sway's folder, and returns more of its environment. */
-  static async start(sandbox: Sandbox, { xwayland = false, layout = 'us', prepare = (_folder: string) => ({}) } = {}) {
+  /** Becomes the sandbox's desktop. */
+  static async start(sandbox: Sandbox, { xwayland = false, layout = 'us', prepare }: SwayOptions = {}) {
     // Not under the sandbox, which another account can't enter.
     const folder = mkdtempSync('/tmp/sway-');
     const account = unprivileged();
@@ -87,8 +103,11 @@ export class Sway extends WlClipboard {
       `exec echo "$WAYLAND_DISPLAY $SWAYSOCK $DISPLAY" > starting && mv starting started`,
     ];
     writeFileSync(join(folder, 'config'), config.join('\n') + '\n', { mode: 0o644 });
-    const server = sandbox.spawn('sway', ['--unsupported-gpu', '-c', 'config'], {
-      ...account,
+    const command = ['sway', '--unsupported-gpu', '-c', 'config'];
+    const wrapped = xwayland ? withOwnSocketFolder(command, account) : undefined;
+    const [program, ...args] = wrapped ?? command;
+    const server = sandbox.spawn(program, args, {
+      ...(!wrapped && account),
       cwd: folder,
       env: {
         HOME: folder,
@@ -97,13 +116,13 @@ export class Sway extends WlClipboard {
         WLR_BACKENDS: 'headless',
         WLR_RENDERER: 'pixman',
         WLR_LIBINPUT_NO_DEVICES: '1',
-        ...prepare(folder),
+        ...prepare?.(folder),
       },
     });
     server.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 10 }));
     await until(() => readdirSync(folder).includes('started'));
     const [display, ipc, x11] = readFileSync(join(folder, 'started'), 'utf8').trim().split(' ');
-    Object.assign(sandbox.env, { WAYLAND_DISPLAY: join(folder, display), SWAYSOCK: ipc }, xwayland && { DISPLAY: x11 });
+    Object.assign(sandbox.env, { WAYLAND_DISPLAY: join(folder, display), SWAYSOCK: ipc }, x11 && { DISPLAY: x11 });
 
     // A seat with no keyboard gives no window focus, and so no clipboard.
     sandbox.spawn('wtype', ['-s', '3000000']);

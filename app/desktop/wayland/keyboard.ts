@@ -1,9 +1,10 @@
 // Keys through virtual-keyboard-unstable-v1. Wayland hides the user's modifiers from a program with no window, so they
-// can't be waited for. They need not be: a virtual keyboard has modifiers of its own, and only those go with its keys.
+// can't be waited for. They are overridden instead: a virtual keyboard has modifiers of its own.
 import { UserError } from '../../system/errors';
-import type { App, Chord, Focus, Keyboard } from '../desktop';
+import type { App, Chord, Keyboard } from '../desktop';
+import type { Compositor } from './compositor';
 import type { Connection } from './connection';
-import { keymapOf, keysFor, MODIFIERS, type Key } from './keymap';
+import { HOLDABLE_KEYS, keymapOf, keysFor, MODIFIERS, type Key } from './keymap';
 import { memoryFile } from './libc';
 import { oneAtATime } from './one-at-a-time';
 
@@ -13,7 +14,7 @@ const KEYBOARD = { keymap: 0, key: 1, modifiers: 2 };
 const XKB_V1 = 1;
 const [UP, DOWN] = [0, 1];
 
-export function openKeyboard(connection: Connection, seat: number, focus: Focus): Keyboard | undefined {
+export function openKeyboard(connection: Connection, seat: number, compositor: Compositor): Keyboard | undefined {
   if (!connection.versionOf(MANAGER)) return undefined;
   const inTurn = oneAtATime();
   let device: number | undefined;
@@ -33,12 +34,14 @@ export function openKeyboard(connection: Connection, seat: number, focus: Focus)
   const setModifiers = (mask: number) => connection.send(keyboard(), KEYBOARD.modifiers, [mask, 0, 0, 0]);
 
   async function strike(keys: Key[], modifiers: Chord['modifiers'], target: App | undefined): Promise<void> {
-    if (target && (await focus.current())?.window !== target.window) {
+    const focused = await compositor.focused();
+    if (target && focused?.window !== target.window) {
       throw new UserError('conflict', 'The window to paste into has lost focus.');
     }
     const keymap = keymapOf(keys);
     connection.send(keyboard(), KEYBOARD.keymap, [XKB_V1, keymap.length], memoryFile(keymap));
-    // Wayland programs go by the mask, and Xwayland by the keys.
+    // Wayland programs go by the mask. Xwayland goes by the keys of all keyboards, so the user's have to be lifted.
+    if (!focused?.native) for (const state of [DOWN, UP]) for (const key of HOLDABLE_KEYS) move(key, state);
     const held = modifiers.map((name) => MODIFIERS[name]);
     for (const modifier of held) move(modifier, DOWN);
     setModifiers(held.reduce((all, { mask }) => all | mask, 0));

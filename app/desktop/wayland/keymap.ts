@@ -16,6 +16,12 @@ export const MODIFIERS: Record<Chord['modifiers'][number], Key & { name: string;
   meta: { code: 125, symbols: ['Super_L'], name: 'Mod4', mask: 64 },
 };
 
+/** Every key that a user may be holding as a modifier. The right-hand ones and Caps Lock, often a Ctrl key, do nothing here. */
+export const HOLDABLE_KEYS: Key[] = [
+  ...Object.values(MODIFIERS),
+  ...[54, 58, 97, 100, 126].map((code) => ({ code, symbols: ['VoidSymbol'] })),
+];
+
 const NAMED_KEYS = new Map<string, Key>([
   ['insert', { code: 110, symbols: ['Insert'] }],
   ['\n', { code: 28, symbols: ['Return'] }],
@@ -73,7 +79,7 @@ export function keysFor(characters: readonly string[]): Key[][] {
 /** In XKB's text format, with the closing NUL that the protocol asks for. */
 export function keymapOf(keys: readonly Key[]): Buffer {
   const modifiers = Object.values(MODIFIERS);
-  const all = [...new Set([...modifiers, ...keys])];
+  const all = [...new Set([...HOLDABLE_KEYS, ...keys])];
   return Buffer.from(`xkb_keymap {
 xkb_keycodes "claude-utils" {
 minimum = 8; maximum = 255;

@@ -41,7 +41,6 @@ async function assemble(connection: Connection, env: NodeJS.ProcessEnv): Promise
   if (connection.ended.aborted) compositor?.close();
   connection.ended.throwIfAborted();
   connection.onEnd(() => compositor?.close());
-  const focus = compositor && followFocus(compositor);
   const canCapture = CAPTURE_PROTOCOLS.some((protocol) => connection.versionOf(protocol));
 
   return {
@@ -50,9 +49,9 @@ async function assemble(connection: Connection, env: NodeJS.ProcessEnv): Promise
     holdsWrites: true,
     ...clipboard,
     onLost: connection.onLost,
-    focus,
+    focus: compositor && followFocus(compositor),
     // Keys are never sent blind.
-    keyboard: focus && openKeyboard(connection, seat, focus),
+    keyboard: compositor && openKeyboard(connection, seat, compositor),
     screenshot: canCapture ? (window) => screenshot(env, compositor, window) : undefined,
     close: async () => connection.close(),
   };
