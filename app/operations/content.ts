@@ -2,7 +2,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Clip, ClipboardState } from '../clipboard/clip';
 import { INLINE_BYTES } from '../system/limits';
-import { pictureForModel } from './model-picture';
 import type { Context } from './operation';
 import { stageRendering } from './renderings';
 import { checkInlineSecret, textOf, type ClipText, type TextFormat } from './text';
@@ -46,8 +45,8 @@ async function imageContent(clip: Clip, { core, surface }: Context): Promise<Con
   const { type, data, width, height } = clip;
   const metadata = { size: data.length, width, height, timestamp: timestamp(clip.copiedAt) };
   if (surface === 'mcp') {
-    const [file, picture] = await Promise.all([core.staging.stage(clip), pictureForModel(clip, core.images)]);
-    return { type, file, picture, metadata };
+    const [file, fitted] = await Promise.all([core.staging.stage(clip), core.images.fitForModel(data)]);
+    return { type, file, picture: { ...fitted, data: fitted.data.toString('base64') }, metadata };
   }
   const file = await core.staging.stage(clip);
   return { type, ...(data.length < INLINE_BYTES && { data: data.toString('base64') }), file, metadata };

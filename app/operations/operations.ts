@@ -12,7 +12,8 @@ const DECLARED = [...clipboardOperations, ...historyOperations, ...serviceOperat
 type Named<Name> = Extract<(typeof DECLARED)[number], { name: Name }>;
 export type OperationName = (typeof DECLARED)[number]['name'];
 export type InputOf<Name extends OperationName> = z.input<Named<Name>['input']>;
-export type OutputOf<Name extends OperationName> = Awaited<ReturnType<Named<Name>['run']>>;
+export type OutputOf<Name extends OperationName> =
+  Named<Name> extends { run(...args: never[]): infer Output } ? Awaited<Output> : never;
 
 export type Call = <Name extends OperationName>(
   name: Name,

@@ -13,7 +13,11 @@ import type { Desktops, Tool } from './tool';
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 /** The sets that stand in for other servers have only their tools. */
-export function createMcpServer(tools: Tool[], desktops: Desktops, log: Log): Server {
+export function createMcpServer<Reach extends Pick<Desktops, 'call'>>(
+  tools: Tool<Reach>[],
+  desktops: Reach,
+  log: Log,
+): Server {
   const isDefault = tools === defaultTools;
   const capabilities = { tools: {}, ...(isDefault && { resources: {}, prompts: {} }) };
   const server = new Server({ name: 'claude-utils', version }, { capabilities, jsonSchemaValidator });

@@ -6,13 +6,14 @@ import type { Call } from '../../operations/operations';
 export interface Desktops {
   /** This desktop. */
   call: Call;
-  /** A desktop by its number in the `instances` setting. Only the stdio server has others. */
-  instance?(number: number): Call;
+  /** Another desktop, by its number in the `instances` setting. */
+  instance(number: number): Call;
 }
 
-export interface Tool {
+/** `Reach` is as much of `Desktops` as it needs. */
+export interface Tool<Reach = Pick<Desktops, 'call'>> {
   listing: Listing;
-  run(input: unknown, desktops: Desktops, signal: AbortSignal): Promise<CallToolResult>;
+  run(input: unknown, desktops: Reach, signal: AbortSignal): Promise<CallToolResult>;
 }
 
 /** The most that Claude Code can be told to show of a result, before it moves it to a file. */
