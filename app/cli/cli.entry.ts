@@ -1,4 +1,16 @@
 #!/usr/bin/env node
-import { version } from '../system/package';
+import { messageOf } from '../system/errors';
+import { complain, UsageError } from './output';
 
-console.log(version);
+async function main(argv: string[]): Promise<void> {
+  const [command, ...rest] = argv;
+  // The wrappers' arguments belong to the program that they run, so nothing here may parse them.
+  // if (command === 'run') process.exit(await (await import('../terminal/run')).runCommand(rest)); //WIRE:app/terminal/run.ts
+  // if (command === 'ssh') process.exit(await (await import('../terminal/ssh')).sshCommand(rest)); //WIRE:app/terminal/ssh.ts
+  await (await import('./program')).runProgram(argv);
+}
+
+main(process.argv.slice(2)).catch((error) => {
+  complain(messageOf(error));
+  process.exitCode = error instanceof UsageError ? 2 : 1;
+});

@@ -4,6 +4,7 @@ import which from 'which';
 import { isRecord } from '../config/config-file';
 import { defaultHome, homeDir } from '../config/home';
 import { entryFile } from '../system/package';
+import { appImage } from './installation';
 
 export const SERVER_NAME = 'claude-utils';
 
@@ -21,11 +22,10 @@ function thisCopy(): ServerEntry {
     return { command: process.execPath.replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/'), args: [cli] };
   }
   const env = { ELECTRON_RUN_AS_NODE: '1' };
-  const { APPIMAGE, APPDIR } = process.env;
-  if (!APPIMAGE || !APPDIR || !cli.startsWith(APPDIR)) return { command: process.execPath, args: [cli], env };
-  // An AppImage is mounted somewhere else each time it runs.
+  const image = appImage();
+  if (!image) return { command: process.execPath, args: [cli], env };
   const load = `require(path.resolve(process.execPath, ${JSON.stringify(relative(process.execPath, cli))}))`;
-  return { command: APPIMAGE, args: ['-e', load, SERVER_NAME], env };
+  return { command: image, args: ['-e', load, SERVER_NAME], env };
 }
 
 /** npm and npx put a package's own commands on PATH only while they run. */

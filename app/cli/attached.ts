@@ -1,0 +1,34 @@
+// A child that stands in for this process: it gets our signals, gives us its exit code, and never outlives us.
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import type { Stop } from '../system/emitter';
+
+const FORWARDED = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/**
+ * SIGKILL can't be forwarded, but it closes our end of a pipe, and a shell on the other end sees that.
+ * On Windows, Node's job object does the same.
+ */
+function endIfWeAreKilled({ pid }: ChildProcess): Stop {
+  if (process.platform === 'win32' || !pid) return () => undefined;
+  const watchdog = spawn('/bin/sh', ['-c', `read line; kill ${pid}`], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  });
+  return () => void watchdog.kill('SIGKILL');
+}
+
+/** Waits for the child, and returns its exit code as a shell would give it. */
+export async function attend(child: ChildProcess): Promise<number> {
+  const dismissWatchdog = endIfWeAreKilled(child);
+  const forward = (signal: NodeJS.Signals) => child.kill(signal);
+  for (const signal of FORWARDED) process.on(signal, forward);
+  try {
+    const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+    return code ?? 128 + constants.signals[signal];
+  } finally {
+    dismissWatchdog();
+    for (const signal of FORWARDED) process.off(signal, forward);
+  }
+}

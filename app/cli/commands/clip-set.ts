@@ -1,0 +1,43 @@
+import { isUtf8 } from 'node:buffer';
+import { TEXT } from '../../desktop/desktop';
+import { inspectImage } from '../../images/inspect';
+import { MAX_CLIP_REQUEST_BYTES } from '../../server/protocol';
+import { UserError } from '../../system/errors';
+import { MiB } from '../../system/limits';
+import { withClipboard, type CommonOptions } from '../callers';
+import { sayJson } from '../output';
+
+/** What fits in one request as base64. */
+const MAX_INPUT_BYTES = (MAX_CLIP_REQUEST_BYTES * 3) / 4 - MiB;
+
+async function readInput(): Promise<Buffer> {
+  if (process.stdin.isTTY) console.error('Type the text, then press Ctrl+D.');
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > MAX_INPUT_BYTES) {
+      throw new UserError('too_large', `The input is past the limit of ${MAX_INPUT_BYTES / MiB} MiB.`);
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function typeOf(bytes: Buffer): string {
+  const image = inspectImage(bytes);
+  if (image) return image.type;
+  if (isUtf8(bytes) || !bytes.includes(0)) return TEXT;
+  throw new UserError(
+    'invalid_input',
+    'The input is neither UTF-8 text nor a whole PNG, JPEG, WebP, GIF, BMP or TIFF image. ' +
+      'Convert UTF-16 text with iconv, or copy the bytes as they are with --type text/plain.',
+  );
+}
+
+export async function set(words: string[], options: CommonOptions & { type?: string; write?: boolean }): Promise<void> {
+  const bytes = words.length > 0 ? Buffer.from(words.join(' ')) : await readInput();
+  const input = { type: options.type ?? typeOf(bytes), data: bytes.toString('base64'), encoding: 'base64' } as const;
+  const reply = await withClipboard(options, (call) => call('clipboard.set', input));
+  if (options.json) await sayJson(reply);
+}

@@ -1,0 +1,36 @@
+import { contentBytes } from '../../client/caller';
+import type { Content, Format } from '../../operations/content';
+import { UserError } from '../../system/errors';
+import { withClipboard, type CommonOptions } from '../callers';
+import { printContent, printText, problemWith, withheld } from '../content';
+import { complain, sayJson, write } from '../output';
+
+export const get = (options: CommonOptions & { format: Format }): Promise<void> =>
+  withClipboard(options, async (call) =>
+    printContent(await call('clipboard.get', { format: options.format }), options),
+  );
+
+export async function paste(options: CommonOptions): Promise<void> {
+  const reply = await withClipboard(options, (call) => call('clipboard.paste_intercept'));
+  if (options.json) await sayJson(reply);
+  if (reply.withheld) throw new UserError('forbidden', withheld(reply.withheld));
+  if (reply.inject === '') throw new UserError('not_found', 'The clipboard is empty.');
+  if (!options.json) await printText(reply.inject);
+}
+
+export async function watch(options: CommonOptions & { format: Format; null?: boolean }): Promise<void> {
+  async function print(content: Content): Promise<void> {
+    if (options.json && !content.metadata.masked) return sayJson(content);
+    // A copy with nothing in the format asked for.
+    if (content.type === 'empty') return;
+    const problem = problemWith(content);
+    if (problem) return complain(problem);
+    const asPath = content.file && (content.data === undefined || content.type.startsWith('image/'));
+    await printText(asPath ? String(content.file) : await contentBytes(content));
+    if (!process.stdout.isTTY) await write(options.null ? '\0' : '\n');
+  }
+  await withClipboard(options, (call) =>
+    call('clipboard.watch', { format: options.format }, { emit: (content) => print(content as Content) }),
+  );
+  throw new UserError('unavailable', 'The watch has ended, because the service stopped.');
+}

@@ -1,0 +1,96 @@
+import type { ClipKind } from '../../clipboard/clip';
+import type { HistoryItem } from '../../history/history';
+import type { Format } from '../../operations/content';
+import { UserError } from '../../system/errors';
+import { withHistory, type CommonOptions } from '../callers';
+import { printContent } from '../content';
+import { complain, confirm, oneLine, plural, report, sayJson, UsageError, write } from '../output';
+
+const PAGE_SIZE = 1000;
+const ROWS_ON_A_TERMINAL = 25;
+
+interface ListOptions extends CommonOptions {
+  kind?: ClipKind;
+  pinned?: boolean;
+  limit?: number;
+  all?: boolean;
+}
+
+function row({ id, kind, pinned, preview }: HistoryItem): string {
+  const marks = (pinned ? '[pinned] ' : '') + (kind === 'image' || kind === 'files' ? `[${kind}] ` : '');
+  return `${id}\t${marks}${oneLine(preview)}\n`;
+}
+
+export function search(words: string[], options: ListOptions): Promise<void> {
+  const { kind, pinned, json } = options;
+  const usual = process.stdout.isTTY && !json ? ROWS_ON_A_TERMINAL : PAGE_SIZE;
+  const limit = options.all ? Infinity : (options.limit ?? usual);
+  return withHistory(options, async (call) => {
+    const items: HistoryItem[] = [];
+    let cursor: string | undefined;
+    do {
+      const query = { query: words.join(' '), kind, pinned, cursor, limit: Math.min(PAGE_SIZE, limit - items.length) };
+      const page = await call('history.search', query);
+      items.push(...page.items);
+      cursor = page.nextCursor;
+      if (!json) await write(page.items.map(row).join(''));
+    } while (cursor && items.length < limit);
+    if (json) await sayJson({ items, nextCursor: cursor });
+    else if (cursor && !options.limit) complain(`These are the newest ${limit}. Add --all for the rest.`);
+  });
+}
+
+async function linesOfStdin(): Promise<string[]> {
+  if (process.stdin.isTTY) throw new UsageError('Give an id, or pipe in lines of "claude-utils history list".');
+  const { text } = await import('node:stream/consumers');
+  return (await text(process.stdin)).split(/[\n\0]/).filter((line) => line.trim());
+}
+
+/** Each argument or line is an id, or a row of the listing. */
+async function idsFrom(given: string[]): Promise<number[]> {
+  const lines = given.length > 0 ? given.flatMap((argument) => argument.trim().split('\n')) : await linesOfStdin();
+  if (lines.length === 0) throw new UserError('not_found', 'No clip was chosen.');
+  const ids = lines.map((line) => Number(/^\s*(\d+)(\s|$)/.exec(line)?.[1]));
+  if (ids.every((id) => id > 0 && Number.isSafeInteger(id))) return [...new Set(ids)];
+  throw new UsageError('Expected the id of a clip, which is the number that starts each line of "history list".');
+}
+
+export const get = (given: string[], options: CommonOptions & { format: Format }): Promise<void> =>
+  withHistory(options, async (call) => {
+    for (const [index, id] of (await idsFrom(given)).entries()) {
+      const content = await call('history.get', { id, format: options.format });
+      if (index > 0 && !options.json && !process.stdout.isTTY) await write('\n');
+      await printContent(content, options);
+    }
+  });
+
+export const pin = (given: string[], pinned: boolean, options: CommonOptions): Promise<void> =>
+  withHistory(options, async (call) => {
+    for (const id of await idsFrom(given)) {
+      const reply = await call('history.pin', { id, pinned });
+      if (options.json) await sayJson(reply);
+    }
+  });
+
+export const remove = (given: string[], options: CommonOptions): Promise<void> =>
+  withHistory(options, async (call) => {
+    const ids = await idsFrom(given);
+    const { deleted } = await call('history.delete', { ids });
+    if (options.json) await sayJson({ deleted });
+    if (deleted === ids.length) return;
+    const message =
+      ids.length === 1
+        ? `There is no clip ${ids[0]} in the history.`
+        : `Deleted ${plural(deleted, 'clip')}; ${ids.length - deleted} of the ids named none.`;
+    throw new UserError('not_found', message);
+  });
+
+export const clear = (options: CommonOptions & { pins?: boolean; yes?: boolean }): Promise<void> =>
+  withHistory(options, async (call) => {
+    const question = `Delete every ${options.pins ? 'clip, pinned ones too' : 'unpinned clip'}?`;
+    if (process.stdin.isTTY && !options.yes && !(await confirm(question))) {
+      throw new UserError('conflict', 'Nothing was deleted.');
+    }
+    const reply = await call('history.clear', { pinsToo: options.pins === true });
+    await report(options, reply, `Deleted ${plural(reply.deleted, 'clip')}.`);
+  });

@@ -1,0 +1,81 @@
+// `status`, `stop` and `show`.
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findService } from '../../client/service';
+import type { OutputOf } from '../../operations/operations';
+import { codeOf, UserError } from '../../system/errors';
+import { MiB } from '../../system/limits';
+import { using, type CommonOptions } from '../callers';
+import { plural, report, say, table } from '../output';
+
+export type Status = OutputOf<'service.status'>;
+
+export const NOT_RUNNING = 'claude-utils is not running.';
+const STOP_DEADLINE_MS = 30_000;
+const HOSTS = { tray: 'the tray app', clipd: 'clipd', guest: "an agent's clipd" };
+
+export const describe = ({ kind, pid, port }: Status): string => `${HOSTS[kind]}, pid ${pid}, on 127.0.0.1:${port}`;
+
+/** Undefined if no service runs. */
+export async function serviceStatus({ port }: CommonOptions): Promise<Status | undefined> {
+  const service = await findService({ port });
+  return service && using(service, (call) => call('service.status'));
+}
+
+function rowsOf({ version, home, abilities, paused, writable, history, notices }: Status): [string, string][] {
+  const stored =
+    history && `${plural(history.items, 'clip')}, ${history.pinned} pinned, ${(history.bytes / MiB).toFixed(1)} MiB`;
+  return [
+    ['Version', version],
+    ['Home', home],
+    ['Desktop', abilities.backend ?? 'not connected'],
+    ['Capture', paused ? 'paused' : 'on'],
+    ['Writes', writable ? 'allowed' : 'off'],
+    ['History', stored ?? 'unavailable'],
+    ...notices.map(({ message }): [string, string] => ['Notice', message]),
+  ];
+}
+
+export async function status(options: CommonOptions): Promise<void> {
+  const found = await serviceStatus(options);
+  if (!found) {
+    process.exitCode = 1;
+    return report(options, { running: false }, `${NOT_RUNNING} Start it with: claude-utils start`);
+  }
+  const text = `claude-utils is running: ${describe(found)}.\n${table(rowsOf(found))}`;
+  await report(options, { running: true, ...found }, text);
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    // In a container, an ended process may never be reaped.
+    return process.platform !== 'linux' || !/^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+export async function stop(options: CommonOptions): Promise<void> {
+  const service = await findService(options);
+  if (!service) return say(NOT_RUNNING);
+  const [{ kind }, { pid }] = await using(
+    service,
+    async (call) => [await call('service.status'), await call('service.stop')] as const,
+  );
+  // An agent's clipd lives on as that agent's bridge.
+  const isServing = async () => (await serviceStatus(options).catch(() => undefined))?.pid === pid;
+  const deadline = Date.now() + STOP_DEADLINE_MS;
+  while (kind === 'guest' ? await isServing() : isAlive(pid)) {
+    if (Date.now() > deadline)
+      throw new UserError('timeout', `Process ${pid} was asked to stop, but is still running.`);
+    await sleep(20);
+  }
+  await say('claude-utils has stopped.');
+}
+
+export async function show(options: CommonOptions): Promise<void> {
+  const service = await findService(options);
+  if (!service) throw new UserError('unavailable', `${NOT_RUNNING} Start it with: claude-utils start`);
+  await using(service, (call) => call('window.show'));
+}

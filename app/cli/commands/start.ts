@@ -1,0 +1,98 @@
+import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ensureHome, envValue } from '../../config/home';
+import { appImage, isPackaged } from '../../setup/installation';
+import { ensureElectron } from '../../system/electron-runtime';
+import { UserError } from '../../system/errors';
+import { packageRoot } from '../../system/package';
+import { attend } from '../attached';
+import { chromiumFailure, NO_DISPLAY, startFailure } from '../launch-failures';
+import { complain, say } from '../output';
+import { describe, serviceStatus, type Status } from './service';
+
+interface StartOptions {
+  port?: number;
+  write?: boolean;
+  foreground?: boolean;
+}
+
+const START_DEADLINE_MS = 60_000;
+/** Chromium says why it can't start within its first few lines. */
+const KEPT_STDERR_LENGTH = 8192;
+
+function launch(electron: string, { port, write }: StartOptions, options: SpawnOptions): ChildProcess {
+  const args = [
+    ...(isPackaged ? [] : [packageRoot]),
+    `--home=${ensureHome()}`,
+    ...(port ? ['--port', String(port)] : []),
+    ...(write ? ['--write'] : []),
+    // Chromium refuses to run as root with its sandbox on.
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+  ];
+  return spawn(electron, args, { ...options, env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined } });
+}
+
+async function runInForeground(electron: string, options: StartOptions): Promise<void> {
+  const child = launch(electron, options, { stdio: ['ignore', 'inherit', 'pipe'] });
+  let said = '';
+  process.stderr.on('error', () => undefined);
+  child.stderr?.on('data', (chunk: Buffer) => {
+    process.stderr.write(chunk);
+    if (said.length < KEPT_STDERR_LENGTH) said += chunk.toString();
+  });
+  const drained = once(child, 'close').catch(() => undefined);
+  const code = await attend(child);
+  // A process that the app left holding the clipboard may keep the pipe open.
+  await Promise.race([drained, sleep(500)]);
+  const cause = code === 0 ? undefined : chromiumFailure(said, electron);
+  if (cause) complain(cause);
+  process.exit(code);
+}
+
+async function runDetached(electron: string, options: StartOptions): Promise<void> {
+  const log = join(ensureHome(), 'launch.log');
+  // Appending, because another `start` may be launching at this moment.
+  closeSync(openSync(log, 'w', 0o600));
+  const output = openSync(log, 'a');
+  const child = launch(electron, options, { detached: true, stdio: ['ignore', output, output] });
+  closeSync(output);
+  await once(child, 'spawn');
+  child.unref();
+
+  for (const deadline = Date.now() + START_DEADLINE_MS; Date.now() < deadline; await sleep(25)) {
+    const ending = child.signalCode ?? child.exitCode;
+    // An agent's clipd may be giving way just now, and a broken config.json is for the app to report.
+    const status = await serviceStatus(options).catch(() => undefined);
+    if (status?.kind === 'tray') return say(`claude-utils is running: ${describe(status)}.`);
+    if (ending === null) continue;
+    const said = readFileSync(log, 'utf8');
+    const lostRace = said.includes('tray app is already running');
+    if (!lostRace) throw new UserError('unavailable', startFailure(said, electron, ending));
+  }
+  child.kill();
+  throw new UserError('timeout', `The tray app did not begin to serve within a minute. See ${log}`);
+}
+
+async function alreadyRunning(status: Status, { port, write }: StartOptions): Promise<void> {
+  if (status.kind === 'clipd') {
+    const remedy = 'To use the tray app in its place, first run: claude-utils stop';
+    throw new UserError('conflict', `The service is already running: ${describe(status)}. ${remedy}`);
+  }
+  await say(`claude-utils is already running: ${describe(status)}.`);
+  if ((write && !status.writable) || (port && port !== status.port)) {
+    complain('It keeps the options that it started with. To change them, first run: claude-utils stop');
+  }
+}
+
+export async function start(options: StartOptions): Promise<void> {
+  const status = await serviceStatus(options);
+  if (status && status.kind !== 'guest') return alreadyRunning(status, options);
+  if (process.platform === 'linux' && !envValue('DISPLAY') && !envValue('WAYLAND_DISPLAY')) {
+    throw new UserError('unavailable', NO_DISPLAY);
+  }
+  const electron = isPackaged ? (appImage() ?? process.execPath) : await ensureElectron();
+  await (options.foreground ? runInForeground : runDetached)(electron, options);
+}

@@ -1,0 +1,7 @@
+import { ensureToken, rotateToken } from '../../server/token';
+import { report, type JsonOption } from '../output';
+
+export function token(options: JsonOption & { rotate?: boolean }): Promise<void> {
+  const value = options.rotate ? rotateToken() : ensureToken();
+  return report(options, { token: value }, value);
+}

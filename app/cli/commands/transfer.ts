@@ -1,0 +1,102 @@
+// `history export` and `history import`.
+import { randomBytes } from 'node:crypto';
+import { open, realpath, rename, rm, stat } from 'node:fs/promises';
+import { StringDecoder } from 'node:string_decoder';
+import type { Call } from '../../operations/operations';
+import { messageOf, UserError } from '../../system/errors';
+import { MiB } from '../../system/limits';
+import { withHistory, type CommonOptions } from '../callers';
+import { complain, fail, plural, printable, report, write } from '../output';
+
+type Sink = (bytes: Buffer) => Promise<void>;
+
+const NEWLINE = 0x0a;
+
+/** One line that is rewritten in place, and only for a person. An empty text clears it. */
+function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+}
+
+/** Gathers the pieces, so that a hundred thousand lines are not as many writes. */
+async function exportTo(sink: Sink, call: Call, onProgress?: (lines: number) => void) {
+  let pieces: Buffer[] = [];
+  let [size, lines] = [0, 0];
+  async function flush(): Promise<void> {
+    const bytes = Buffer.concat(pieces);
+    [pieces, size] = [[], 0];
+    await sink(bytes);
+    for (let at = bytes.indexOf(NEWLINE); at >= 0; at = bytes.indexOf(NEWLINE, at + 1)) lines++;
+    onProgress?.(lines);
+  }
+  async function emit(piece: unknown): Promise<void> {
+    const bytes = Buffer.from(piece as string);
+    pieces.push(bytes);
+    size += bytes.length;
+    if (size >= MiB) await flush();
+  }
+  const result = await call('history.export', {}, { emit });
+  await flush();
+  return result;
+}
+
+const showExported = (lines: number) => showProgress(`Exported ${plural(lines, 'clip')}…`);
+
+function exportToStdout(call: Call) {
+  if (!process.stdout.isTTY) return exportTo(write, call, showExported);
+  const decoder = new StringDecoder();
+  return exportTo((bytes) => write(printable(decoder.write(bytes))), call);
+}
+
+/** The file is private, and an earlier export is replaced only by a whole one. A device or pipe is written as it is. */
+async function exportToFile(file: string, call: Call) {
+  const target = await realpath(file).catch(() => file);
+  const isStream = (await stat(target).catch(() => undefined))?.isFile() === false;
+  const draft = isStream ? target : `${target}.${randomBytes(4).toString('hex')}.part`;
+  const handle = await open(draft, 'w', 0o600).catch((error) => {
+    throw new UserError('unavailable', `${file} can't be written: ${messageOf(error)}`);
+  });
+  try {
+    const result = await exportTo((bytes) => handle.appendFile(bytes), call, showExported);
+    if (!isStream) await handle.sync().then(() => rename(draft, target));
+    return result;
+  } finally {
+    await handle.close();
+    if (!isStream) await rm(draft, { force: true });
+  }
+}
+
+export const exportHistory = (file: string | undefined, options: CommonOptions): Promise<void> =>
+  withHistory(options, async (call) => {
+    const toFile = file !== undefined && file !== '-';
+    const exporting = toFile ? exportToFile(file, call) : exportToStdout(call);
+    const { exported, omitted } = await exporting.finally(() => showProgress(''));
+    if (toFile) console.error('%s', `Exported ${plural(exported, 'clip')} to ${printable(file)}.`);
+    if (omitted > 0)
+      complain(`Left out ${plural(omitted, 'clip')} with a credential; agents.revealSecrets includes them.`);
+  });
+
+async function openInput(file: string): Promise<AsyncIterable<Uint8Array>> {
+  if (file === '-') return process.stdin;
+  try {
+    if ((await stat(file)).isDirectory()) throw new Error('it is a folder');
+    return (await open(file)).createReadStream({ highWaterMark: MiB });
+  } catch (error) {
+    throw new UserError('not_found', `${file} can't be read: ${messageOf(error)}`);
+  }
+}
+
+export const importHistory = (file: string, options: CommonOptions): Promise<void> =>
+  withHistory(options, async (call) => {
+    const emit = (progress: unknown) => showProgress(`Read ${plural((progress as { lines: number }).lines, 'line')}…`);
+    const importing = call('history.import', {}, { body: await openInput(file), emit });
+    const result = await importing.finally(() => showProgress(''));
+    const { imported, repeats, errors, errorCount } = result;
+    for (const { line, message } of errors) fail(`line ${line}: ${message}`);
+    if (errorCount > errors.length) fail(`…and ${plural(errorCount - errors.length, 'more bad line')}.`);
+    const parts = [
+      `Imported ${plural(imported, 'clip')}`,
+      repeats > 0 && `${repeats} already there`,
+      errorCount > 0 && `${plural(errorCount, 'bad line')} skipped`,
+    ];
+    await report(options, result, `${parts.filter(Boolean).join('; ')}.`);
+  });

@@ -1,0 +1,32 @@
+// Why the tray app did not start, from what it wrote to stderr.
+import { dirname, join } from 'node:path';
+
+const USE_CLIPD = 'For the service with no window, run: claude-utils clipd';
+
+export const NO_DISPLAY = `There is no display for the tray app: neither DISPLAY nor WAYLAND_DISPLAY is set. ${USE_CLIPD}`;
+
+/** The failures that come before any code of ours runs, each with its fix. */
+export function chromiumFailure(stderr: string, electron: string): string | undefined {
+  if (/SUID sandbox helper|No usable sandbox|Failed to move to new namespace/.test(stderr)) {
+    const helper = JSON.stringify(join(dirname(electron), 'chrome-sandbox'));
+    return (
+      "Chromium's sandbox can't start, because this system gives it no user namespace. Let it use its helper:\n" +
+      `  sudo chown root:root ${helper} && sudo chmod 4755 ${helper}\n${USE_CLIPD}`
+    );
+  }
+  if (/Missing X server|cannot open display|Failed to connect to Wayland/i.test(stderr)) {
+    return `The display named by DISPLAY or WAYLAND_DISPLAY can't be opened. ${USE_CLIPD}`;
+  }
+  const library = /error while loading shared libraries: ([^:]+)/.exec(stderr)?.[1];
+  return (
+    library &&
+    `Electron needs ${library}, which is not installed. On Debian and Ubuntu:\n` +
+      '  sudo apt-get install libgtk-3-0 libnss3 libasound2 libgbm1 libxtst6 libxt6'
+  );
+}
+
+export function startFailure(stderr: string, electron: string, ending: string | number): string {
+  const ours = /^claude-utils: (.+)$/m.exec(stderr)?.[1];
+  const lastLines = stderr.trim().split('\n').slice(-10).join('\n');
+  return chromiumFailure(stderr, electron) ?? ours ?? `The tray app ended at once (${ending}).\n${lastLines}`.trim();
+}

@@ -1,0 +1,180 @@
+// The commands, their options and their help. Each one's code is loaded only when it runs.
+import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { version } from '../system/package';
+
+const clip = () => import('./commands/clip');
+const config = () => import('./commands/config');
+const history = () => import('./commands/history');
+const service = () => import('./commands/service');
+const transfer = () => import('./commands/transfer');
+
+const wholeNumber = (max: number) => (text: string) => {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= max) return Number(text);
+  throw new InvalidArgumentError(`Expected a whole number from 1 to ${max}.`);
+};
+
+const json = () => new Option('--json', 'print JSON');
+const yes = () => new Option('-y, --yes', "don't ask");
+const port = () => new Option('--port <number>', "the service's port on 127.0.0.1").argParser(wholeNumber(65535));
+const write = () => new Option('--write', 'let agents and scripts set the clipboard');
+const writeHere = () => new Option('--write', 'allow setting the clipboard when no service runs');
+const format = () =>
+  new Option('-f, --format <format>', 'what to get; "ocr" is the words in an image')
+    .choices(['auto', 'text', 'image', 'markdown', 'html', 'ocr'])
+    .default('auto');
+const ids = () => new Argument('[id...]', 'ids, or lines of "history list"; read from stdin if none is given');
+const listing = () => [
+  new Option('--kind <kind>', 'only this kind').choices(['text', 'link', 'image', 'files']),
+  new Option('--pinned', 'only pinned clips'),
+  new Option('-n, --limit <count>', 'at most this many (default: 25 on a terminal, else 1000)').argParser(
+    wholeNumber(1_000_000),
+  ),
+  new Option('-a, --all', 'no limit').conflicts('limit'),
+  json(),
+];
+
+function add(parent: Command, usage: string, description: string, ...parts: (Option | Argument)[]): Command {
+  const command = parent.command(usage).description(description);
+  for (const part of parts) {
+    if (part instanceof Option) command.addOption(part);
+    else command.addArgument(part);
+  }
+  return command;
+}
+
+function addServiceCommands(program: Command): void {
+  program.commandsGroup('The service:');
+  const foreground = new Option('--foreground', 'stay attached until it stops');
+  add(program, 'start', 'start the tray app', port(), write(), foreground).action(async (options) =>
+    (await import('./commands/start')).start(options),
+  );
+  add(program, 'stop', 'stop the tray app or clipd', port()).action(async (options) => (await service()).stop(options));
+  add(program, 'status', 'show what is running; exits 1 if nothing is', port(), json()).action(async (options) =>
+    (await service()).status(options),
+  );
+  add(program, 'show', 'open the picker', port()).action(async (options) => (await service()).show(options));
+  add(program, 'clipd', 'run the service in the foreground, with no window', port(), write()).action(
+    async (options) => {
+      await (await import('./runtime')).requireSqliteNode();
+      // await (await import('../service/clipd-command')).runClipd(options); //WIRE:app/service/clipd-command.ts
+    },
+  );
+}
+
+function addAgentCommands(program: Command): void {
+  program.commandsGroup('Agents:');
+  add(program, 'setup', 'register the clipboard tools with your agents')
+    .addArgument(new Argument('[agent...]', 'by default, each one installed').choices(['claude', 'codex', 'gemini']))
+    .option('--project', "use this folder's settings, such as .mcp.json, in place of the user's")
+    .addOption(new Option('--print', 'only show what would be added').conflicts('remove'))
+    .option('--remove', 'undo it')
+    .action(async (agents, options) => (await import('./commands/setup')).setup(agents, options));
+  const tools = new Option('--tools <set>', 'the tool set').choices(['default', 'cliptowsl', 'sandbox']);
+  add(program, 'mcp', 'speak MCP on stdio', tools.default('default'), writeHere(), port()).action(async (options) => {
+    await (await import('../service/mcp-command')).runMcp(options);
+  });
+  // These two are here for the help. cli.entry.ts runs them.
+  add(program, 'run <command...>', 'run a command so that pasted images reach it as files');
+  add(program, 'ssh <args...>', 'ssh, with pasted images uploaded to the host');
+}
+
+function addClipCommands(parent: Command): void {
+  add(parent, 'get', 'print the clipboard: text, or the bytes of an image', format(), json(), port()).action(
+    async (options) => (await clip()).get(options),
+  );
+  const type = new Option('--type <mime>', 'such as text/html (default: text or image, by the content)');
+  add(parent, 'set [text...]', 'copy the text, or else stdin', type, writeHere(), json(), port()).action(
+    async (words, options) => (await import('./commands/clip-set')).set(words, options),
+  );
+  add(parent, 'paste', 'print the text, or the path of an image or of text from 64 KiB', json(), port()).action(
+    async (options) => (await clip()).paste(options),
+  );
+  const nul = new Option('-0, --null', 'end each with NUL in place of a newline').conflicts('json');
+  add(parent, 'watch', 'print each new copy: its text, or the path of its file', format(), nul, json(), port()).action(
+    async (options) => (await clip()).watch(options),
+  );
+}
+
+function addHistoryCommands(parent: Command): void {
+  const sub = (usage: string, description: string, ...parts: (Option | Argument)[]) =>
+    add(parent, usage, description, ...parts, port());
+  sub('list', 'list clips, newest first: id, tab, preview', ...listing()).action(async (options) =>
+    (await history()).search([], options),
+  );
+  sub('search <word...>', 'list the clips that hold every word', ...listing()).action(async (words, options) =>
+    (await history()).search(words, options),
+  );
+  sub('get', 'print clips', ids(), format(), json()).action(async (given, options) =>
+    (await history()).get(given, options),
+  );
+  sub('pin', 'keep clips for good', ids(), json()).action(async (given, options) =>
+    (await history()).pin(given, true, options),
+  );
+  sub('unpin', 'let clips be evicted again', ids(), json()).action(async (given, options) =>
+    (await history()).pin(given, false, options),
+  );
+  sub('delete', 'delete clips', ids(), json()).action(async (given, options) =>
+    (await history()).remove(given, options),
+  );
+  sub('clear', 'delete every unpinned clip', new Option('--pins', 'and the pinned ones'), yes(), json()).action(
+    async (options) => (await history()).clear(options),
+  );
+  sub('export [file]', 'write every clip as JSON Lines, by default to stdout').action(async (file, options) =>
+    (await transfer()).exportHistory(file, options),
+  );
+  sub('import <file>', 'add clips from JSON Lines, oldest first; "-" is stdin', json()).action(async (file, options) =>
+    (await transfer()).importHistory(file, options),
+  );
+}
+
+function addConfigCommands(parent: Command): void {
+  parent
+    .command('list', { isDefault: true })
+    .description('show every setting')
+    .addOption(json())
+    .action(async (options) => (await config()).list(options));
+  add(parent, 'get <key>', 'show one setting', json()).action(async (key, options) =>
+    (await config()).get(key, options),
+  );
+  add(parent, 'set <key> <value>', 'change a setting; a list or a table is given as JSON', yes()).action(
+    async (key, value, options) => (await config()).change(key, value, options),
+  );
+  add(parent, 'unset <key>', 'go back to the default', yes()).action(async (key, options) =>
+    (await config()).change(key, undefined, options),
+  );
+  add(parent, 'path', 'show where config.json is').action(async () => (await config()).path());
+}
+
+function addCareCommands(program: Command): void {
+  program.commandsGroup('Settings and help:');
+  addConfigCommands(add(program, 'config', 'read and change settings'));
+  add(program, 'token', "print the HTTP API's token", new Option('--rotate', 'replace it first'), json()).action(
+    async (options) => (await import('./commands/token')).token(options),
+  );
+  add(program, 'doctor', 'check each link from the desktop to the agent', json(), port()).action(async (options) => {
+    // await (await import('./doctor/doctor')).doctor(options); //WIRE:app/cli/doctor/doctor.ts
+  });
+  program.helpCommand('help [command]', 'show the help of a command');
+}
+
+export async function runProgram(argv: string[]): Promise<void> {
+  const program = new Command('claude-utils')
+    .description('Clipboard history and paste bridge for Claude Code and other terminal agents.')
+    .version(version, '-V, --version')
+    .enablePositionalOptions()
+    .configureOutput({ outputError: (text, print) => print(text.replace(/^error:/, 'claude-utils:')) })
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+  addServiceCommands(program);
+  addAgentCommands(program);
+  program.commandsGroup('The clipboard:');
+  addClipCommands(add(program, 'clip', 'read, set and watch the clipboard'));
+  addHistoryCommands(add(program, 'history', 'list, search and manage earlier clips'));
+  addCareCommands(program);
+  try {
+    await program.parseAsync(argv, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  }
+}
