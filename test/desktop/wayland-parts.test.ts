@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compositorBinding } from '../../app/desktop/wayland/binding';
-import { keysFor } from '../../app/desktop/wayland/keymap';
+import { Keymap } from '../../app/desktop/wayland/keymap';
 import { encodeMessage, MessageSplitter } from '../../app/desktop/wayland/wire';
 
 test('a message is laid out as the protocol says', () => {
@@ -33,13 +33,19 @@ test('a message shorter than its header is refused', () => {
   expect(() => new MessageSplitter().push(Buffer.alloc(8))).toThrow(/malformed/);
 });
 
-test('any text gets its keys in order, and no key has two meanings in one keymap', () => {
+test('any text becomes keys that mean that text under the keymap sent with them', () => {
+  const keymap = new Keymap();
   const printing = fc.integer({ min: 0x21, max: 0x2ff }).filter((point) => point < 0x7f || point > 0x9f);
   fc.assert(
     fc.property(fc.array(printing, { maxLength: 400, size: 'max' }), (points) => {
-      const runs = keysFor(points.map((point) => String.fromCodePoint(point)));
-      expect(runs.flat().map(({ symbols }) => parseInt(symbols[0].slice(1), 16))).toEqual(points);
-      for (const run of runs) expect(new Set(run.map(({ code }) => code)).size).toBe(new Set(run).size);
+      const runs = keymap.runsFor(points.map((point) => String.fromCodePoint(point)));
+      const meant = runs.flatMap(({ keymap, strokes }) =>
+        strokes.map(({ code, mask }) => {
+          const levels = String(keymap).match(`key <K${code}> .*\\[ (.*) \\]`)![1].split(', ');
+          return parseInt(levels[[0, 1, 128].indexOf(mask)].slice(1), 16);
+        }),
+      );
+      expect(meant).toEqual(points);
     }),
   );
 });

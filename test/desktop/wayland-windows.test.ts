@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { TEXT, type App, type Desktop } from '../../app/desktop/desktop';
 import { Connection } from '../../app/desktop/wayland/connection';
-import { MODIFIERS } from '../../app/desktop/wayland/keymap';
+import { MASKS } from '../../app/desktop/wayland/keymap';
 import { memoryFile } from '../../app/desktop/wayland/libc';
 import { openWayland } from '../../app/desktop/wayland/open';
 import { Sandbox, until } from '../support/sandbox';
@@ -91,7 +91,7 @@ describe('keys', () => {
     user.send(keyboard, 0, [1, keymap.length], memoryFile(keymap));
     const [LEFT_CTRL, RIGHT_CTRL, ALT, CAPS_LOCK] = [29, 97, 56, 2];
     for (const code of [LEFT_CTRL, RIGHT_CTRL, ALT]) user.send(keyboard, 1, [0, code, 1]);
-    user.send(keyboard, 2, [MODIFIERS.ctrl.mask | MODIFIERS.alt.mask, 0, CAPS_LOCK, 0]);
+    user.send(keyboard, 2, [MASKS.ctrl | MASKS.alt, 0, CAPS_LOCK, 0]);
     await user.roundTrip();
   }
 
@@ -101,6 +101,20 @@ describe('keys', () => {
       await desktop.keyboard!.type(PATH, await focused(terminal));
       expect(await terminal.take('.png"')).toBe(PATH);
     }
+  });
+
+  test('every ASCII character is typed exactly', async () => {
+    const text = String.fromCharCode(...Array.from({ length: 95 }, (_, index) => 32 + index));
+    await desktop.keyboard!.type(text, await focused(foot));
+    expect(await foot.take('~')).toBe(text);
+  });
+
+  test('an X11 program that is slow to read still gets what was typed before', async () => {
+    const target = await focused(xterm);
+    xterm.child.kill('SIGSTOP');
+    for (const text of ['/tmp/é', ' ', 'ñ.']) await desktop.keyboard!.type(text, target);
+    xterm.child.kill('SIGCONT');
+    expect(await xterm.take('.')).toBe('/tmp/é ñ.');
   });
 
   test('more characters than a keyboard has keys are typed exactly', async () => {

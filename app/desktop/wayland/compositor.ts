@@ -8,11 +8,6 @@ export interface Area {
   height: number;
 }
 
-export interface WaylandApp extends App {
-  /** Known not to run through Xwayland. */
-  native?: boolean;
-}
-
 export interface PlacedWindow {
   app: App;
   title: string;
@@ -22,7 +17,7 @@ export interface PlacedWindow {
 
 /** What a compositor tells of its windows. Wayland itself has no common protocol for that. */
 export interface Compositor {
-  focused(): Promise<WaylandApp | undefined>;
+  focused(): Promise<App | undefined>;
   /** Focus may have moved. */
   onStir: Subscribe;
   /** False if there is no such window. */

@@ -1,10 +1,9 @@
 // Keys through virtual-keyboard-unstable-v1. Wayland hides the user's modifiers from a program with no window, so they
-// can't be waited for. They are overridden instead: a virtual keyboard has modifiers of its own.
+// can't be waited for. They need not be: a virtual keyboard has modifiers of its own, and only those go with its keys.
 import { UserError } from '../../system/errors';
-import type { App, Chord, Keyboard } from '../desktop';
-import type { Compositor } from './compositor';
+import type { App, Chord, Focus, Keyboard } from '../desktop';
 import type { Connection } from './connection';
-import { HOLDABLE_KEYS, keymapOf, keysFor, MODIFIERS, type Key } from './keymap';
+import { Keymap, MASKS, type Run } from './keymap';
 import { memoryFile } from './libc';
 import { oneAtATime } from './one-at-a-time';
 
@@ -14,9 +13,10 @@ const KEYBOARD = { keymap: 0, key: 1, modifiers: 2 };
 const XKB_V1 = 1;
 const [UP, DOWN] = [0, 1];
 
-export function openKeyboard(connection: Connection, seat: number, compositor: Compositor): Keyboard | undefined {
+export function openKeyboard(connection: Connection, seat: number, focus: Focus): Keyboard | undefined {
   if (!connection.versionOf(MANAGER)) return undefined;
   const inTurn = oneAtATime();
+  const layout = new Keymap();
   let device: number | undefined;
 
   /** Made on first use, and kept: without it the seat would change keymap before an X11 program has read ours. */
@@ -29,34 +29,26 @@ export function openKeyboard(connection: Connection, seat: number, compositor: C
     return device;
   }
 
-  const move = ({ code }: Key, state: number) =>
-    connection.send(keyboard(), KEYBOARD.key, [Math.floor(performance.now()) >>> 0, code, state]);
   const setModifiers = (mask: number) => connection.send(keyboard(), KEYBOARD.modifiers, [mask, 0, 0, 0]);
 
-  async function strike(keys: Key[], modifiers: Chord['modifiers'], target: App | undefined): Promise<void> {
-    const focused = await compositor.focused();
-    if (target && focused?.window !== target.window) {
+  async function play({ keymap, strokes }: Run, held: number, target: App | undefined): Promise<void> {
+    if (target && (await focus.current())?.window !== target.window) {
       throw new UserError('conflict', 'The window to paste into has lost focus.');
     }
-    const keymap = keymapOf(keys);
     connection.send(keyboard(), KEYBOARD.keymap, [XKB_V1, keymap.length], memoryFile(keymap));
-    // Wayland programs go by the mask. Xwayland goes by the keys of all keyboards, so the user's have to be lifted.
-    if (!focused?.native) for (const state of [DOWN, UP]) for (const key of HOLDABLE_KEYS) move(key, state);
-    const held = modifiers.map((name) => MODIFIERS[name]);
-    for (const modifier of held) move(modifier, DOWN);
-    setModifiers(held.reduce((all, { mask }) => all | mask, 0));
-    for (const key of keys) {
-      move(key, DOWN);
-      move(key, UP);
+    const time = Math.floor(performance.now()) >>> 0;
+    for (const { code, mask } of strokes) {
+      setModifiers(held | mask);
+      for (const state of [DOWN, UP]) connection.send(keyboard(), KEYBOARD.key, [time, code, state]);
     }
-    for (const modifier of held) move(modifier, UP);
     setModifiers(0);
     await connection.roundTrip();
   }
 
   const enter = (characters: string[], modifiers: Chord['modifiers'], target: App | undefined) =>
     inTurn(async () => {
-      for (const run of keysFor(characters)) await strike(run, modifiers, target);
+      const held = modifiers.reduce((mask, name) => mask | MASKS[name], 0);
+      for (const run of layout.runsFor(characters)) await play(run, held, target);
     });
 
   return {

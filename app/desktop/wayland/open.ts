@@ -41,6 +41,7 @@ async function assemble(connection: Connection, env: NodeJS.ProcessEnv): Promise
   if (connection.ended.aborted) compositor?.close();
   connection.ended.throwIfAborted();
   connection.onEnd(() => compositor?.close());
+  const focus = compositor && followFocus(compositor);
   const canCapture = CAPTURE_PROTOCOLS.some((protocol) => connection.versionOf(protocol));
 
   return {
@@ -49,9 +50,9 @@ async function assemble(connection: Connection, env: NodeJS.ProcessEnv): Promise
     holdsWrites: true,
     ...clipboard,
     onLost: connection.onLost,
-    focus: compositor && followFocus(compositor),
+    focus,
     // Keys are never sent blind.
-    keyboard: compositor && openKeyboard(connection, seat, compositor),
+    keyboard: focus && openKeyboard(connection, seat, focus),
     screenshot: canCapture ? (window) => screenshot(env, compositor, window) : undefined,
     close: async () => connection.close(),
   };
