@@ -1,17 +1,41 @@
-import type { Finding } from './rule';
+import { CONTEXT_RULES } from './context-rules';
+import { placeInMarkup, withoutMarkup } from './markup';
+import { findPrivateKeys } from './private-keys';
+import { applyRule, type Finding } from './rule';
+import { findTokens } from './tokens';
+
 export interface Masked {
   text: string;
   count: number;
 }
-const TOKEN = /\b(?:gh[pousr]_|sk-ant-|glpat-|npm_|xox[bp]-)[\w-]{20,200}|\bAKIA[A-Z0-9]{16}\b/g;
-const find = (text: string): Finding[] =>
-  [...text.matchAll(TOKEN)].map((match) => ({
-    label: 'token',
-    start: match.index,
-    end: match.index + match[0].length,
-  }));
-export const containsSecret = async (text: string): Promise<boolean> => find(text).length > 0;
-export const maskText = async (text: string): Promise<Masked> => ({
-  text: text.replace(TOKEN, '[masked: token]'),
-  count: find(text).length,
-});
+
+/** In order and apart. Of findings that start together, the one that was listed first gives the label. */
+function merge(findings: Finding[]): Finding[] {
+  const merged: Finding[] = [];
+  for (const finding of findings.sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && finding.start < last.end) last.end = Math.max(last.end, finding.end);
+    else merged.push(finding);
+  }
+  return merged;
+}
+
+const findAsWritten = async (text: string): Promise<Finding[]> =>
+  findPrivateKeys(text).concat(await findTokens(text), ...CONTEXT_RULES.map((rule) => applyRule(rule, text)));
+
+export async function findSecrets(text: string): Promise<Finding[]> {
+  const written = await findAsWritten(text);
+  const shown = withoutMarkup(text);
+  if (shown === text) return merge(written);
+  return merge(written.concat(placeInMarkup(text, merge(await findAsWritten(shown)))));
+}
+
+export const containsSecret = async (text: string): Promise<boolean> => (await findSecrets(text)).length > 0;
+
+export async function maskText(text: string): Promise<Masked> {
+  const findings = await findSecrets(text);
+  const pieces = findings.map(
+    ({ label, start }, index) => `${text.slice(findings[index - 1]?.end ?? 0, start)}[masked: ${label}]`,
+  );
+  return { text: pieces.join('') + text.slice(findings.at(-1)?.end ?? 0), count: findings.length };
+}

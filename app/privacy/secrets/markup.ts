@@ -1,0 +1,34 @@
+// Highlighted HTML and coloured terminal output split a secret from its name, or into pieces.
+import type { Finding } from './rule';
+
+// eslint-disable-next-line no-control-regex
+const MARKUP = /<\/?([a-z][a-z\d]{0,15})(?![a-z\d])[^<>]*>|&(#x?[\da-f]{1,6}|[a-z]{2,6});|\x1b\[[\d;]{0,40}m/gi;
+const INLINE_TAG = /^(?:span|a|b|i|u|s|em|strong|code|font|mark|kbd|samp|small|tt|var|wbr)$/i;
+const ENTITIES = new Map(Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ' }));
+
+function shownAs(markup: string, tag?: string, entity?: string): string {
+  if (tag) return INLINE_TAG.test(tag) ? '' : '\n';
+  if (!entity) return '';
+  if (entity.startsWith('#')) return String.fromCharCode(Number(`0${entity.slice(1)}`) || 32);
+  return ENTITIES.get(entity) ?? markup;
+}
+
+/** The text as a reader sees it. */
+export const withoutMarkup = (text: string): string => text.replace(MARKUP, shownAs);
+
+/** Moves findings in `withoutMarkup(text)`, which are in order and apart, to their places in `text`. */
+export function placeInMarkup(text: string, findings: Finding[]): Finding[] {
+  const pieces = text.matchAll(MARKUP);
+  let piece = pieces.next().value;
+  let removed = 0;
+  /** Where the character shown at `position` is written. */
+  const locate = (position: number): [start: number, end: number] => {
+    for (; piece && piece.index - removed <= position; piece = pieces.next().value) {
+      const shown = shownAs(piece[0], piece[1], piece[2]).length;
+      if (position < piece.index - removed + shown) return [piece.index, piece.index + piece[0].length];
+      removed += piece[0].length - shown;
+    }
+    return [position + removed, position + removed + 1];
+  };
+  return findings.map(({ label, start, end }) => ({ label, start: locate(start)[0], end: locate(end - 1)[1] }));
+}

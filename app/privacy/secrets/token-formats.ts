@@ -1,0 +1,79 @@
+// Tokens that announce themselves with a prefix. Prefixes and bodies are regular expressions.
+import { isWordy, looksRandom } from './values';
+
+/** The formats that secretlint's recommended preset recognises, by the name of its rule. */
+export const SECRETLINT_FORMATS = [
+  { rule: '1password', label: '1Password token', prefix: 'ops_' },
+  { rule: 'anthropic', label: 'Anthropic key', prefix: 'sk-ant-' },
+  { rule: 'databricks', label: 'Databricks token', prefix: 'dapi' },
+  { rule: 'docker', label: 'Docker token', prefix: 'dckr_pat_' },
+  { rule: 'figma', label: 'Figma token', prefix: 'figd_' },
+  { rule: 'github', label: 'GitHub token', prefix: 'gh[pousr]_|github_pat_' },
+  { rule: 'gitlab', label: 'GitLab token', prefix: 'glpat-' },
+  { rule: 'grafana', label: 'Grafana token', prefix: 'glc_|glsa_' },
+  { rule: 'groq', label: 'Groq key', prefix: 'gsk_' },
+  { rule: 'hashicorp-vault', label: 'Vault token', prefix: 'hv[sbr]\\.' },
+  { rule: 'huggingface', label: 'Hugging Face token', prefix: 'hf_' },
+  { rule: 'linear', label: 'Linear key', prefix: 'lin_api_' },
+  { rule: 'notion', label: 'Notion token', prefix: 'ntn_' },
+  { rule: 'openai', label: 'OpenAI key', prefix: 'sk-' },
+  { rule: 'shopify', label: 'Shopify token', prefix: 'shp(?:pa|ca|at|ss)_' },
+  { rule: 'vercel', label: 'Vercel token', prefix: 'vc[piark]_' },
+];
+
+interface TokenFormat {
+  label: string;
+  prefix: string;
+  body: string;
+  accept?(token: string): boolean;
+}
+
+// `x{n}x*` runs in constant space, where `x{n,}` would overflow the regex engine's stack on a huge token.
+const atLeast = (count: number, characters: string) => `[${characters}]{${count}}[${characters}]*`;
+const alphanumeric = (count: number) => atLeast(count, 'A-Za-z\\d');
+const urlSafe = (count: number) => atLeast(count, '\\w-');
+const base64 = (count: number) => `${atLeast(count, 'A-Za-z\\d+/')}={0,2}`;
+const dottedParts = (most: number) => `(?:\\.[\\w-]+){0,${most}}`;
+const decoded = (text: string) => Buffer.from(text.slice(0, 4096), 'base64').toString('latin1');
+
+const isNotName = (token: string) => !isWordy(token);
+
+function isJwt(token: string): boolean {
+  const [header = '', ...rest] = token.split('.');
+  return rest.length >= 2 && /"(?:alg|typ)"/.test(decoded(header));
+}
+
+/** What the preset lacks, or knows only at one exact length. */
+export const OWN_FORMATS: TokenFormat[] = [
+  { label: 'Anthropic key', prefix: 'sk-ant-', body: urlSafe(24), accept: isNotName },
+  { label: 'OpenAI key', prefix: 'sk-(?:proj|svcacct|admin|None)-', body: urlSafe(20), accept: isNotName },
+  { label: 'OpenRouter key', prefix: 'sk-or-v1-', body: alphanumeric(32) },
+  { label: 'API key', prefix: 'sk-|xai-|pplx-', body: alphanumeric(32), accept: looksRandom },
+  { label: 'AWS key id', prefix: 'AKIA|ASIA', body: '[A-Z\\d]{16}(?![A-Za-z\\d+])' },
+  { label: 'Google key', prefix: 'AIza', body: urlSafe(35), accept: (token) => token.length < 48 },
+  { label: 'Google token', prefix: 'GOCSPX-|ya29\\.(?:[a-z]\\.)?', body: urlSafe(24) },
+  { label: 'Stripe key', prefix: '[sr]k_(?:live|test|prod)_', body: alphanumeric(16) },
+  { label: 'webhook secret', prefix: 'whsec_', body: base64(24) },
+  { label: 'GitHub token', prefix: 'gh[pousr]_', body: alphanumeric(30) },
+  { label: 'GitHub token', prefix: 'github_pat_', body: atLeast(40, '\\w'), accept: isNotName },
+  {
+    label: 'GitLab token',
+    prefix: 'gl(?:pat|dt|rt|ptt|cbt|ft|oas|soat|imt|agent)-',
+    body: urlSafe(20) + dottedParts(2),
+    accept: isNotName,
+  },
+  { label: 'Slack token', prefix: '(?:xox[abceoprs]|xapp)-', body: `\\d${urlSafe(16)}` },
+  { label: 'Slack webhook', prefix: 'hooks\\.slack\\.com/(?:services|workflows|triggers)/', body: atLeast(30, '\\w/') },
+  { label: 'Discord webhook', prefix: 'discord(?:app)?\\.com/api/webhooks/', body: `\\d{8,24}/${urlSafe(30)}` },
+  { label: 'npm token', prefix: 'npm_', body: alphanumeric(30) },
+  { label: 'PyPI token', prefix: 'pypi-Ag', body: urlSafe(40) },
+  { label: 'SendGrid key', prefix: 'SG\\.', body: `[\\w-]{16,32}\\.${urlSafe(32)}`, accept: isNotName },
+  { label: 'Hugging Face token', prefix: 'hf_', body: alphanumeric(34), accept: isNotName },
+  { label: 'DigitalOcean token', prefix: 'do[opr]_v1_', body: alphanumeric(40) },
+  { label: 'Supabase key', prefix: 'sb_secret_|sbp_', body: urlSafe(30), accept: isNotName },
+  { label: 'Tailscale key', prefix: 'tskey-', body: urlSafe(30), accept: isNotName },
+  { label: 'private key', prefix: 'AGE-SECRET-KEY-1', body: alphanumeric(40) },
+  // A PEM file in base64, as in a kubeconfig.
+  { label: 'private key', prefix: 'LS0tLS1CRUdJTi', body: base64(80), accept: (pem) => /PRIVATE/.test(decoded(pem)) },
+  { label: 'JWT', prefix: 'ey[JA]|ewo', body: urlSafe(12) + dottedParts(4), accept: isJwt },
+];

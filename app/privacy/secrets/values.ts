@@ -1,0 +1,47 @@
+// Tells a real value from a placeholder or a piece of code. A value's head is enough to judge it by.
+const HEAD_LENGTH = 256;
+
+const FILLER = /x{8}|X{8}|\*{3}|\.{3}|…|•|EXAMPLE(?:KEY)?$|REDACTED|^\[masked:/;
+const TEMPLATE = /[$#%][{(]|\{\{|^\$[A-Za-z_]+$|^\$[A-Z_\d]+$|^%\w+%$|^%[sdv]$|^[{[(].*[}\])]$|^<|^&lt;/;
+const INSTRUCTION = /^(?:your|insert|enter|replace|example|sample|dummy|placeholder|change[_-]?me)|[_-]here$/i;
+const STAND_IN =
+  /^(?:(?:my|the|db|user|some)?[_-]?(?:pass(?:wd|word)?|pwd?|token|(?:api[_-]?)?key)|x+|foo|bar|baz|.)$/i;
+
+/** What documentation puts after a token's prefix. */
+export const isFiller = (value: string): boolean => FILLER.test(value.slice(0, HEAD_LENGTH));
+
+export function isPlaceholder(value: string): boolean {
+  const head = value.slice(0, HEAD_LENGTH);
+  return [FILLER, TEMPLATE, INSTRUCTION, STAND_IN].some((pattern) => pattern.test(head));
+}
+
+const PIECE = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
+const SHORT_WORD = /^(?:[Ii][dfns]|[Oo][fnr]|[Tt]o|[Bb]y|[Aa][st]|[Nn]o)$/;
+const isWord = (piece: string) =>
+  piece.length < 3 ? SHORT_WORD.test(piece) : /[aeiouy]/i.test(piece) && !/[^aeiouy]{5}|q[^ul]/i.test(piece);
+
+/** Whether it reads as a name does (`oauth2_client_secret`, `getSha256Token`), or a path or phrase. */
+export function isWordy(value: string): boolean {
+  const head = value.slice(0, HEAD_LENGTH);
+  const pieces = head.match(PIECE) ?? [];
+  const inWords = pieces.filter(isWord).join('').length;
+  const digitRuns = head.match(/\d+/g)?.length ?? 0;
+  const total = head.replace(/[^a-z\d]/gi, '').length;
+  return inWords >= total * 0.65 && digitRuns <= 2 && (pieces.length + digitRuns) * (digitRuns ? 3.5 : 3) <= total;
+}
+
+/** Shannon entropy, in bits a character. */
+function entropy(value: string): number {
+  const counts = new Map<string, number>();
+  for (const character of value) counts.set(character, (counts.get(character) ?? 0) + 1);
+  return [...counts.values()].reduce((sum, count) => sum - (count / value.length) * Math.log2(count / value.length), 0);
+}
+
+/** Whether a generator, not a person, is likely to have made it. */
+export function looksRandom(value: string): boolean {
+  const head = value.slice(0, HEAD_LENGTH);
+  if (!/[a-z]/i.test(head) || entropy(head) < 2.7 || isPlaceholder(head)) return false;
+  if (/^[\da-f-]+$/i.test(head)) return true;
+  const caseChanges = head.match(/[a-z][A-Z]/g)?.length ?? 0;
+  return (/\d/.test(head) || caseChanges * 7 >= head.length) && !isWordy(head);
+}
