@@ -1,0 +1,39 @@
+// Checks each link from the desktop to the agent, and prints the fix for each one that is broken.
+import { homeDir } from '../../config/home';
+import type { CommonOptions } from '../callers';
+import { plural, report } from '../output';
+import { checkAgents, checkBridge } from './agents';
+import type { Check } from './check';
+import { checkDesktop } from './desktop';
+import { checkConfig, checkHome, checkStaging, checkToken } from './files';
+import { checkService } from './service';
+
+function render(checks: Check[]): string {
+  const width = Math.max(...checks.map(({ name }) => name.length));
+  const lines = checks.flatMap(({ status, name, detail, fixes }) => {
+    const label = `${(status === 'fail' ? 'FAIL' : status).padEnd(4)}  ${name.padEnd(width)}  `;
+    const indent = ' '.repeat(label.length);
+    return [label + detail, ...fixes.map((fix) => `${indent}→ ${fix.replaceAll('\n', `\n${indent}  `)}`)];
+  });
+  const count = (wanted: Check['status']) => checks.filter(({ status }) => status === wanted).length;
+  const verdict = count('fail') > 0 ? `${plural(count('fail'), 'check')} failed` : 'Nothing is broken';
+  return `${lines.join('\n')}\n\n${verdict}${count('warn') > 0 ? `; ${plural(count('warn'), 'warning')}` : ''}.`;
+}
+
+export async function doctor(options: CommonOptions): Promise<void> {
+  const home = homeDir();
+  const { result: settings, config } = await checkConfig(home);
+  const files = [settings, await checkHome(home), await checkToken(home)];
+  const { results: service, status } = await checkService(options);
+  const rest = await Promise.all([
+    checkDesktop(config, status, options),
+    checkStaging(home, config),
+    service,
+    checkBridge(),
+    checkAgents(),
+  ]);
+  const checks = [...files, ...rest.flat()];
+  const healthy = checks.every((found) => found.status !== 'fail');
+  if (!healthy) process.exitCode = 1;
+  await report(options, { ok: healthy, checks }, render(checks));
+}
