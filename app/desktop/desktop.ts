@@ -31,6 +31,12 @@ export interface App {
   pid?: number;
 }
 
+/** What a rule may call an app, in lower case: `org.keepassxc.KeePassXC` is also `keepassxc`. */
+export function namesOf({ id, name = id }: App): string[] {
+  const bare = id.replace(/\.exe$/i, '');
+  return [bare, bare.slice(bare.lastIndexOf('.') + 1), name].map((one) => one.toLowerCase());
+}
+
 export interface Chord {
   modifiers: readonly ('ctrl' | 'shift' | 'alt' | 'meta')[];
   /** A lower-case letter, or `insert`. */
@@ -90,7 +96,10 @@ export interface Desktop {
   onChange: Subscribe<ChangeReason>;
   /** The connection is gone for good. Calls fail from then on. */
   onLost: Subscribe<Error>;
-  /** A number that moves with each change by another program, up to date with the desktop. Reads no content. */
+  /**
+   * A number that moves with each change by another program, up to date with the desktop. `onChange` has fired by the
+   * time it resolves with a new number. Reads no content.
+   */
   serial(): Promise<number>;
   /** Reads no content. Empty for an empty clipboard. */
   formats(): Promise<string[]>;

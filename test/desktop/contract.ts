@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { FILES, HTML, PNG, TEXT, type Desktop } from '../../app/desktop/desktop';
 import { screenshotPng } from '../support/pictures';
+import { until } from '../support/sandbox';
 
 export interface Subject {
   desktop: Desktop;
@@ -40,6 +41,17 @@ export function desktopContract(name: string, subject: () => Subject) {
       expect(await desktop.serial()).not.toBe(before);
       expect(await desktop.formats()).toContain(TEXT);
       expect((await desktop.read(TEXT))?.toString()).toBe(AWKWARD_TEXT);
+    });
+
+    test('reports a change before its serial shows it', async () => {
+      const { desktop, copy } = subject();
+      const before = await desktop.serial();
+      let reported = false;
+      const stop = desktop.onChange(() => (reported = true));
+      const copying = copy({ [TEXT]: uniqueText() });
+      expect(await until(async () => (await desktop.serial()) !== before && { reported })).toEqual({ reported: true });
+      await copying;
+      stop();
     });
 
     test('reads a large image as it came', async () => {

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { end, until, type Sandbox } from './sandbox';
+import { loadCopier } from './x-owner';
 
 export type TerminalName = 'xfce4-terminal' | 'kitty' | 'alacritty' | 'xterm';
 
@@ -56,17 +57,23 @@ export class XDisplay {
 
   /** Copies one format with xclip, and returns the owner once it owns the clipboard. */
   async copy(content: string | Buffer, type = 'UTF8_STRING') {
+    // Asking xclip for the content would not do: it drops any other request while it sends.
+    const { currentOwner, exit } = await loadCopier(this.name);
+    const before = await currentOwner();
     const owner = this.spawn('xclip', ['-selection', 'clipboard', '-t', type, '-quiet'], {
       stdio: ['pipe', 'ignore', 'ignore'],
     });
     owner.stdin!.end(content);
-    await until(async () => (await this.paste(type))?.equals(Buffer.from(content)));
+    await until(async () => ![0, before].includes(await currentOwner())).finally(exit);
     return owner;
   }
 
   /** What a second program gets, or undefined if the owner refuses. */
-  async paste(type = 'UTF8_STRING') {
-    const { code, bytes } = await this.run('xclip', ['-selection', 'clipboard', '-o', '-t', type]);
+  async paste(type = 'UTF8_STRING', tries = 4): Promise<Buffer | undefined> {
+    const options = { env: { DISPLAY: this.name }, timeout: 8000 };
+    const { code, bytes } = await this.sandbox.run('xclip', ['-selection', 'clipboard', '-o', '-t', type], options);
+    // The request was dropped by an owner that was busy sending to someone else.
+    if (code === null && tries > 1) return this.paste(type, tries - 1);
     return code === 0 ? bytes : undefined;
   }
 
