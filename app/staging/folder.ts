@@ -1,24 +1,31 @@
 // Where files are staged.
-import { chmod, lstat, mkdir } from 'node:fs/promises';
+import { chmodSync, lstatSync, mkdirSync } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 import { sha256 } from '../clipboard/clip';
 import { defaultHome, resolveUserPath } from '../config/home';
 import { UserError } from '../system/errors';
 
+const STICKY = 0o1000;
+
 /** Creates the folder if need be. False if it is a link, a file or someone else's. */
 async function claim(folder: string): Promise<boolean> {
-  const stats = await lstat(folder).catch(() =>
-    mkdir(folder, { recursive: true, mode: 0o700 })
-      .then(() => lstat(folder))
-      .catch(() => undefined),
-  );
-  if (!stats?.isDirectory()) return false;
-  // Windows has no owner ids or modes; there the temporary folder is the user's own.
-  if (!process.getuid) return true;
-  if (stats.uid !== process.getuid()) return false;
-  if (stats.mode & 0o077) await chmod(folder, 0o700);
-  return true;
+  try {
+    const isNew = !lstatSync(folder, { throwIfNoEntry: false });
+    if (isNew) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const stats = lstatSync(folder);
+    if (!stats.isDirectory()) return false;
+    if (!process.getuid) {
+      return true;
+    }
+    if (stats.uid !== process.getuid()) return false;
+    // The sticky bit marks a folder for everyone, such as /tmp itself.
+    if (stats.mode & STICKY) return false;
+    if (stats.mode & 0o077) chmodSync(folder, 0o700);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** A private folder. Every process of one home and user arrives at the same one. */

@@ -1,6 +1,7 @@
 // Clips as files, named by their content.
 import { randomBytes } from 'node:crypto';
-import { lstat, readdir, rename, rm, utimes, writeFile } from 'node:fs/promises';
+import { lstatSync, utimesSync } from 'node:fs';
+import { lstat, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { sha256 } from '../clipboard/clip';
 import type { Stop } from '../system/emitter';
@@ -49,7 +50,7 @@ async function writeAtomically(path: string, data: Buffer): Promise<void> {
   }
 }
 
-const touch = (path: string) => utimes(path, new Date(), new Date());
+const touch = async (path: string) => utimesSync(path, new Date(), new Date());
 
 export class Staging {
   readonly #thumbnailing = new Set<string>();
@@ -61,7 +62,8 @@ export class Staging {
   async stage({ type, data, hash = sha256(data) }: Stageable): Promise<string> {
     const stem = join(await this.options.folder(), stemOf(hash));
     const path = `${stem}.${EXTENSIONS[type] ?? 'txt'}`;
-    const existing = await lstat(path).catch(() => undefined);
+    // Each paste passes here, so it doesn't queue behind other work in the thread pool.
+    const existing = lstatSync(path, { throwIfNoEntry: false });
     if (existing?.isFile() && existing.size === data.length) {
       await touch(path);
     } else {

@@ -1,0 +1,80 @@
+// Reads one copy from the desktop, past the privacy rules.
+import type { Config } from '../config/schema';
+import { TEXT, type Desktop, type ReadOptions } from '../desktop/desktop';
+import type { Images } from '../images/images';
+import { isIgnoredApp, isIgnoredText } from '../privacy/ignore';
+import { isMarkedSecret } from '../privacy/marks';
+import type { Clip, ClipboardState } from './clip';
+import { clipOf } from './make-clip';
+import { meaningOf } from './meaning';
+
+/** Rides on our offers. Another instance that sees it knows that the text is a path and no part of the copy. */
+export const OFFER_MARK = 'application/x-claude-utils-offer';
+
+/** A clip that is on the clipboard, with what it takes to put it back there. */
+export interface Copy {
+  clip: Clip;
+  /** Formats that we have, as they came. */
+  held: Map<string, Buffer>;
+  /** Formats that only the owner has. */
+  unread: string[];
+  /** We have put it on the clipboard ourselves. */
+  ours: boolean;
+}
+
+export interface Capture {
+  state: ClipboardState;
+  copy?: Copy;
+}
+
+export const nothing = (): Capture => ({ state: { status: 'empty', at: Date.now() } });
+export const withheld = (reason: string): Capture => ({ state: { status: 'withheld', at: Date.now(), reason } });
+export const captured = (copy: Copy): Capture => ({ state: { status: 'clip', clip: copy.clip }, copy });
+
+export interface CaptureContext {
+  desktop: Desktop;
+  images: Images;
+  ignore: Config['ignore'];
+}
+
+/** `options.signal` must abort when another program copies. */
+export async function capture({ desktop, images, ignore }: CaptureContext, options: ReadOptions): Promise<Capture> {
+  // An answer counts only if the clipboard has not changed meanwhile: the next copy may be a password.
+  const unchanged = async <T>(answer: Promise<T>) => {
+    const value = await answer;
+    await desktop.serial();
+    options.signal?.throwIfAborted();
+    return value;
+  };
+  const [owner, focused, listed] = await unchanged(
+    Promise.all([
+      desktop.owner?.().catch(() => undefined),
+      desktop.focus?.current().catch(() => undefined),
+      desktop.formats(),
+    ]),
+  );
+  const held = new Map<string, Buffer>();
+  const read = async (format: string) => {
+    options.signal?.throwIfAborted();
+    const bytes = await unchanged(desktop.read(format, options));
+    if (bytes) held.set(format, bytes);
+    return bytes;
+  };
+
+  if (await isMarkedSecret(listed, read)) return withheld('A password manager marked this copy as secret.');
+  if ([owner, focused].some((app) => isIgnoredApp(app, ignore.apps))) {
+    return withheld('This was copied in an app listed in ignore.apps.');
+  }
+  const formats = listed.includes(OFFER_MARK) ? listed.filter((format) => format !== TEXT) : listed;
+  const meaning = await meaningOf({ formats, read });
+  if (!meaning) return nothing();
+
+  const app = owner && owner.pid !== focused?.pid ? owner : (focused ?? owner);
+  const clip = await clipOf(meaning, images, { source: app?.name ?? app?.id });
+  if (clip.kind !== 'image' && isIgnoredText(clip.data, ignore.patterns)) {
+    return withheld('This copy matches a rule in ignore.patterns.');
+  }
+  // What was converted or mislabelled is also held under its true name.
+  held.set(clip.type, clip.data);
+  return captured({ clip, held, unread: formats.filter((format) => !held.has(format)), ours: false });
+}
