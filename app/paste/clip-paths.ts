@@ -1,0 +1,79 @@
+// The paths that stand for a clip.
+import { readFile, stat } from 'node:fs/promises';
+import { sha256, type Clip } from '../clipboard/clip';
+import { usablePicture } from '../clipboard/make-clip';
+import type { Settings } from '../config/settings';
+import { TEXT } from '../desktop/desktop';
+import { filePaths } from '../desktop/file-list';
+import { toWslStylePath } from '../desktop/wsl/paths';
+import type { Images } from '../images/images';
+import type { Stageable, Staging } from '../staging/staging';
+import { INLINE_BYTES, MAX_CLIP_BYTES } from '../system/limits';
+import { pathsAsText } from './path-text';
+
+/** A larger copy is files being moved about, not pictures for an agent. They paste as their own paths. */
+const MAX_STAGED_FILES = 20;
+const PICTURE_NAME = /\.(png|jpe?g|jfif|gif|webp|bmp|tiff?)$/i;
+
+/** Content to stage, or a path to give as it is. */
+type Part = Required<Stageable> | string;
+
+export class ClipPaths {
+  readonly #ofFiles = new WeakMap<Clip, Promise<Part[]>>();
+
+  constructor(
+    private readonly staging: Staging,
+    private readonly images: Images,
+    private readonly settings: Settings,
+  ) {}
+
+  /** The hashes of what `paths` stages. */
+  async hashes(clip: Clip): Promise<string[]> {
+    return (await this.#parts(clip)).flatMap((part) => (typeof part === 'string' ? [] : [part.hash]));
+  }
+
+  /** Stages the clip, or the pictures among its files. Never for a clip with a credential. */
+  async paths(clip: Clip): Promise<string[]> {
+    const parts = await this.#parts(clip);
+    return Promise.all(parts.map((part) => (typeof part === 'string' ? part : this.staging.stage(part))));
+  }
+
+  /** The clip as paths. Text with a credential may not be staged, so it is given whole. */
+  async text(clip: Clip, prefix?: string): Promise<string> {
+    if (clip.sensitive && clip.type === TEXT) return clip.data.toString();
+    const paths = await this.paths(clip);
+    return pathsAsText(this.settings.current.paste.pathStyle === 'wsl' ? paths.map(toWslStylePath) : paths, prefix);
+  }
+
+  async terminalText(clip: Clip): Promise<string> {
+    return clip.type === TEXT && clip.data.length < INLINE_BYTES ? clip.data.toString() : this.text(clip);
+  }
+
+  /** Whether a terminal needs our help with it. Files with no picture among them paste well as their own text. */
+  async needsPath(clip: Clip): Promise<boolean> {
+    if (clip.kind !== 'files') return clip.kind === 'image';
+    return !clip.formats.has(TEXT) || (await this.hashes(clip)).length > 0;
+  }
+
+  async #parts(clip: Clip): Promise<Part[]> {
+    if (clip.kind !== 'files') return [clip];
+    // Read once and held, so that the source may be moved or deleted before the paste.
+    const parts = this.#ofFiles.get(clip) ?? this.#readPictures(filePaths(clip.data));
+    this.#ofFiles.set(clip, parts);
+    return parts;
+  }
+
+  async #readPictures(paths: string[]): Promise<Part[]> {
+    if (paths.length > MAX_STAGED_FILES) return paths;
+    let room = MAX_CLIP_BYTES;
+    const partOf = async (path: string): Promise<Part> => {
+      const stats = await stat(path);
+      const mayBePicture = PICTURE_NAME.test(path) || (!/\.\w+$/.test(path) && stats.size < MAX_CLIP_BYTES / 8);
+      if (!stats.isFile() || !mayBePicture || stats.size > room) return path;
+      room -= stats.size;
+      const picture = await usablePicture(await readFile(path), this.images);
+      return picture ? { type: picture.type, data: picture.data, hash: sha256(picture.data) } : path;
+    };
+    return Promise.all(paths.map((path) => partOf(path).catch(() => path)));
+  }
+}
