@@ -152,7 +152,7 @@ function addCareCommands(program: Command): void {
     async (options) => (await import('./commands/token')).token(options),
   );
   add(program, 'doctor', 'check each link from the desktop to the agent', json(), port()).action(async (options) => {
-    // await (await import('./doctor/doctor')).doctor(options); //WIRE:app/desktop/open.ts,app/paste/terminals.ts
+    await (await import('./doctor/doctor')).doctor(options);
   });
   program.helpCommand('help [command]', 'show the help of a command');
 }
