@@ -25,9 +25,12 @@ const useMode = (value: Config['paste']['mode'], text: string) => ({ text, setti
 const COPY_AS_PATH = { text: 'Copy the image as a path: Alt+Enter in the picker, then paste as usual.' };
 const RUN = { text: 'Start your agent with "claude-utils run claude", which needs nothing from the desktop.' };
 
-function pasting({ focus, offer, keys }: Abilities, mode: Config['paste']['mode']): Finding {
+function pasting(abilities: Abilities, mode: Config['paste']['mode']): Finding {
+  const { focus, offer, keys } = abilities;
   if (mode === 'off') {
-    return lacking('Pasting images as paths is turned off.', useMode('offer', 'Turn it on.'), RUN);
+    const usual = pasting(abilities, 'offer');
+    const alternatives = usual.works ? [useMode('offer', 'Turn it on.'), RUN] : usual.alternatives;
+    return lacking('Pasting images as paths is turned off.', ...alternatives);
   }
   if (mode === 'always' && offer) return working("Every app's paste key gives an image's path where it wants text.");
   if (!focus) {

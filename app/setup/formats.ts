@@ -23,7 +23,7 @@ export const jsonFormat = ({ comments }: { comments: boolean }): FileFormat => (
   },
 });
 
-const TABLE_HEADER = /^\s*\[\[?[^,=]+\]\s*(#.*)?$/;
+const TABLE_HEADER = /^\s*\[\[?([\w\s.-]|"(\\.|[^"\\])*"|'[^']*')+\]\]?\s*(#.*)?$/;
 const OUR_HEADER = new RegExp(String.raw`^\s*\[\s*(["']?)mcp_servers\1\s*\.\s*(["']?)${SERVER_NAME}\2\s*[.\]]`);
 
 /** Comments inside our tables stay, since they may be about what follows. */
