@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { HTML, PNG, TEXT, type Desktop } from '../../app/desktop/desktop';
 import { openWayland } from '../../app/desktop/wayland/open';
 import { packageRoot } from '../../app/system/package';
@@ -134,6 +134,13 @@ describe('writing', () => {
     expect([await pasted(), await pasted()]).toEqual(['/tmp/a.png', 'caption']);
     expect(await sway.types()).toContain('application/x-copyq-owner');
     expect(await sway.types()).not.toContain('x-kde-passwordManagerHint');
+  });
+
+  test('an offer serves its text as it stands once it is found due, and tells that it was served', async () => {
+    const offer = { text: '/tmp/old.png', stillDue: async () => !!(offer.text = '/tmp/new.png'), onServed: vi.fn() };
+    await desktop.write(new Map(), { offer });
+    expect(await pasted()).toBe('/tmp/new.png');
+    expect(offer.onServed).toHaveBeenCalledOnce();
   });
 
   test("an offer that can't tell whether it is due gives no path", async () => {

@@ -34,7 +34,7 @@ export async function openClipboard(connection: Connection, seat: number): Promi
     async function send(type: string, fd: number): Promise<void> {
       if (!offer || !TEXT_NAMES.includes(type)) return outgoing.send(fd, served.get(type));
       const due = await offer.stillDue().catch(() => false);
-      outgoing.send(fd, due ? served.get(type) : formats.get(TEXT));
+      outgoing.send(fd, due ? Buffer.from(offer.text) : formats.get(TEXT));
       if (due) offer.onServed?.();
     }
     return { types: [...served.keys()], send: (type, fd) => void send(type, fd) };

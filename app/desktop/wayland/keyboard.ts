@@ -1,11 +1,11 @@
 // Keys through virtual-keyboard-unstable-v1. Wayland hides the user's modifiers from a program with no window, so they
 // can't be waited for. They need not be: a virtual keyboard has modifiers of its own, and only those go with its keys.
 import { UserError } from '../../system/errors';
+import { Queue } from '../../system/queue';
 import type { App, Chord, Focus, Keyboard } from '../desktop';
 import type { Connection } from './connection';
 import { Keymap, MASKS, type Run } from './keymap';
 import { memoryFile } from './libc';
-import { oneAtATime } from './one-at-a-time';
 
 const MANAGER = 'zwp_virtual_keyboard_manager_v1';
 const CREATE_KEYBOARD = 0;
@@ -15,7 +15,7 @@ const [UP, DOWN] = [0, 1];
 
 export function openKeyboard(connection: Connection, seat: number, focus: Focus): Keyboard | undefined {
   if (!connection.versionOf(MANAGER)) return undefined;
-  const inTurn = oneAtATime();
+  const queue = new Queue();
   const layout = new Keymap();
   let device: number | undefined;
 
@@ -46,7 +46,7 @@ export function openKeyboard(connection: Connection, seat: number, focus: Focus)
   }
 
   const enter = (characters: string[], modifiers: Chord['modifiers'], target: App | undefined) =>
-    inTurn(async () => {
+    queue.run(async () => {
       const held = modifiers.reduce((mask, name) => mask | MASKS[name], 0);
       for (const run of layout.runsFor(characters)) await play(run, held, target);
     });
