@@ -1,0 +1,29 @@
+import type { Clip } from '../clipboard/clip';
+import { asBuffer } from '../system/rpc';
+
+/** A clip with all that the history knows about it. */
+export interface Entry extends Clip {
+  pinned: boolean;
+  firstCopiedAt: number;
+  /** What is searched and previewed, where that is not `data` itself. It never holds a credential. */
+  text?: MaskedText;
+  /** Set once it has been stored, and kept through an undo or a recovery. */
+  id?: number;
+  position?: number;
+}
+
+export interface MaskedText {
+  text: string;
+  masked: boolean;
+}
+
+export const bytesOf = (clip: Clip): number => [...clip.formats.values()].reduce((sum, data) => sum + data.length, 0);
+
+export const staysInMemory = (entry: Pick<Entry, 'sensitive' | 'pinned'>): boolean => entry.sensitive && !entry.pinned;
+
+/** A clip that crossed between threads, with Buffers again. */
+export const revive = <T extends Clip>(clip: T): T => ({
+  ...clip,
+  data: asBuffer(clip.data),
+  formats: new Map([...clip.formats].map(([name, data]) => [name, asBuffer(data)])),
+});

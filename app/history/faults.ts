@@ -1,0 +1,10 @@
+import { codeOf } from '../system/errors';
+
+/** The file is not a sound history. Only setting it aside helps. */
+export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '');
+
+export const damage = (what: string): Error => Object.assign(new Error(what), { code: 'SQLITE_CORRUPT' });
+
+/** The disk took no more. SQLite reports a quota or a file size limit as a plain I/O error. */
+export const isDiskFull = (error: unknown): boolean =>
+  /^(SQLITE_(FULL|IOERR_(WRITE|FSYNC|TRUNCATE|SHMSIZE|SHMOPEN))|ENOSPC|EDQUOT|EFBIG)$/.test(codeOf(error) ?? '');

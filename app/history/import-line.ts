@@ -1,0 +1,68 @@
+import { isUtf8 } from 'node:buffer';
+import { z } from 'zod';
+import { TEXT } from '../desktop/desktop';
+import { UserError } from '../system/errors';
+import { checkedClip } from './checked-clip';
+import type { Entry } from './entry';
+import { FORMATS_PER_CLIP } from './rows';
+import { entryOf, mask } from './searchable';
+
+const invalid = (message: string) => new UserError('invalid_input', message);
+
+const base64 = z.base64().transform((text) => Buffer.from(text, 'base64'));
+const time = z.union([z.int().min(0), z.iso.datetime({ offset: true }).transform(Date.parse).pipe(z.int().min(0))], {
+  error: 'expected milliseconds since 1970, or an ISO date and time',
+});
+
+const lineSchema = z.object({
+  text: z.string().nullish(),
+  type: z.string().nullish(),
+  data: base64.nullish(),
+  formats: z.record(z.string().min(1).max(256), base64).nullish(),
+  imageText: z.string().nullish(),
+  imageTextMasked: z.boolean().nullish(),
+  pinned: z.boolean().nullish(),
+  byAgent: z.boolean().nullish(),
+  source: z.string().max(1024).nullish(),
+  firstCopiedAt: time.nullish(),
+  copiedAt: time.nullish(),
+});
+
+/** An entry, and whether its line said when it was copied. */
+export type Imported = Entry & { dated: boolean };
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the line.
+    throw invalid('It is not valid JSON. Each line must be one object, like {"text": "…"}.');
+  }
+}
+
+/** Gives nothing for a blank line. Fails with a `UserError` that says what is wrong, without quoting the line. */
+export async function parseLine(bytes: Buffer): Promise<Imported | undefined> {
+  if (!isUtf8(bytes)) throw invalid('It is not UTF-8.');
+  // This also drops a BOM and a CR.
+  const json = bytes.toString().trim();
+  if (!json) return undefined;
+  const { data: line, error } = lineSchema.safeParse(parseJson(json));
+  if (!line) throw invalid(error.issues.map(({ path, message }) => `${String(path[0] ?? 'line')}: ${message}`).join('; '));
+
+  const type = line.type?.toLowerCase() ?? TEXT;
+  const data = typeof line.text === 'string' ? Buffer.from(line.text) : line.data;
+  if (!data || (line.data && data !== line.data)) throw invalid('It needs either "text", or "type" and "data".');
+  const formats = new Map([[type, data], ...Object.entries(line.formats ?? {})]).set(type, data);
+  if (formats.size > FORMATS_PER_CLIP) throw invalid(`It has more than ${FORMATS_PER_CLIP} formats.`);
+
+  const now = Date.now();
+  const copiedAt = Math.min(line.copiedAt ?? now, now);
+  const origin = { copiedAt, source: line.source ?? undefined, byAgent: line.byAgent ?? false };
+  const entry = await entryOf(await checkedClip(type, formats, origin));
+  if (entry.kind === 'image' && typeof line.imageText === 'string') {
+    const { text, masked } = await mask(line.imageText);
+    entry.text = { text, masked: masked || Boolean(line.imageTextMasked) };
+  }
+  const firstCopiedAt = line.firstCopiedAt ?? copiedAt;
+  return { ...entry, pinned: line.pinned ?? false, firstCopiedAt, dated: typeof line.copiedAt === 'number' };
+}

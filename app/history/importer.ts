@@ -1,0 +1,152 @@
+// An import in two passes: check and count every line, then store them, so that one that would overflow changes nothing.
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { setImmediate as letOthersIn } from 'node:timers/promises';
+import { messageOf, UserError } from '../system/errors';
+import { MiB } from '../system/limits';
+import { bytesOf } from './entry';
+import type { HistoryLimits, ImportReport } from './history';
+import { parseLine, type Imported } from './import-line';
+import type { Keeper } from './keeper';
+import { exceededSetting, exceeds, loadOf, MEMORY_BUDGET, type Load } from './limits';
+import { LineSplitter, MAX_LINE_BYTES } from './lines';
+import { Spool } from './spool';
+import type { Store } from './store';
+
+const REPORTED_ERRORS = 100;
+const PARSE_SLICE_MS = 5;
+
+export class Importer {
+  readonly #report: ImportReport = { imported: 0, repeats: 0, errors: [], errorCount: 0 };
+  readonly #lines = new LineSplitter();
+  readonly #spool: Spool<Imported>;
+  /** The size of each new clip bound for the disk, by content; null if it counts against no limit. */
+  readonly #seen = new Map<string, number | null>();
+  readonly #added: Load = { items: 0, bytes: 0 };
+  readonly #held: Load = { items: 0, bytes: 0 };
+
+  constructor(
+    home: string,
+    private readonly keeper: Keeper,
+  ) {
+    this.#spool = new Spool(join(home, `import-${randomUUID()}`));
+  }
+
+  /** Returns how many lines have been read. */
+  async feed(chunk: Buffer): Promise<number> {
+    await this.#check(this.#lines.push(chunk));
+    return this.#lines.count;
+  }
+
+  async finish(limits: HistoryLimits): Promise<ImportReport> {
+    await this.#check(this.#lines.end());
+    await this.keeper.read((store) => this.#refuseOverflow(store, limits));
+    let previous = 0;
+    for (const batch of this.#spool.batches()) {
+      const stored = await this.keeper.read((store) => store.write(() => this.#store(store, batch, previous)));
+      previous = stored.position;
+      this.#report.repeats += stored.repeats;
+      this.#report.imported += batch.length - stored.repeats;
+      await letOthersIn();
+    }
+    return this.#report;
+  }
+
+  close(): void {
+    this.#spool.close();
+  }
+
+  async #check(lines: Iterable<Buffer | undefined>): Promise<void> {
+    let entries: Imported[] = [];
+    let sliceEnd = performance.now() + PARSE_SLICE_MS;
+    const count = () => this.keeper.read((store) => entries.forEach((entry) => this.#count(store, entry)));
+    for (const line of lines) {
+      const entry = await this.#parse(line);
+      if (entry) {
+        entries.push(entry);
+        this.#hold(entry);
+      }
+      if (performance.now() < sliceEnd) continue;
+      await count();
+      await letOthersIn();
+      [entries, sliceEnd] = [[], performance.now() + PARSE_SLICE_MS];
+    }
+    await count();
+  }
+
+  async #parse(line: Buffer | undefined): Promise<Imported | undefined> {
+    try {
+      if (!line) throw new UserError('too_large', `It is over ${MAX_LINE_BYTES / MiB} MiB.`);
+      return await parseLine(line);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      if (++this.#report.errorCount <= REPORTED_ERRORS) {
+        this.#report.errors.push({ line: this.#lines.count, message: messageOf(error) });
+      }
+      return undefined;
+    }
+  }
+
+  #hold(entry: Imported): void {
+    this.#spool.push(entry);
+    if (!entry.sensitive) return;
+    this.#held.items += 1;
+    this.#held.bytes += bytesOf(entry);
+    this.#refuseCredentials(this.#held);
+  }
+
+  #count(store: Store, entry: Imported): void {
+    const key = entry.hash + entry.type;
+    const seen = this.#seen.get(key);
+    if (seen === null || (seen !== undefined && !entry.pinned)) return;
+    const stored = store.disk.repeatOf(entry);
+    const counted = seen ?? (stored && !stored.pinned ? stored.bytes : undefined);
+    if (entry.pinned && counted !== undefined) {
+      this.#added.items -= 1;
+      this.#added.bytes -= counted;
+    }
+    if (entry.pinned || entry.sensitive || stored?.pinned) return void this.#seen.set(key, null);
+    const bytes = stored?.bytes ?? bytesOf(entry);
+    this.#seen.set(key, bytes);
+    if (stored) return;
+    this.#added.items += 1;
+    this.#added.bytes += bytes;
+  }
+
+  #refuseOverflow(store: Store, limits: HistoryLimits): void {
+    const after = (load: Load, more: Load) => ({ items: load.items + more.items, bytes: load.bytes + more.bytes });
+    if (this.#held.items > 0) this.#refuseCredentials(after(loadOf(store.memory.state), this.#held));
+    const load = after(loadOf(store.disk.state), this.#added);
+    const setting = (this.#added.items > 0 || this.#added.bytes > 0) && exceededSetting(load, limits);
+    if (!setting) return;
+    throw new UserError(
+      'conflict',
+      `Nothing was imported: the history would hold ${load.items} unpinned clips in ${Math.ceil(load.bytes / MiB)} MB, ` +
+        `which is over ${setting}. Raise that setting and import again.`,
+    );
+  }
+
+  #refuseCredentials(load: Load): void {
+    if (!exceeds(load, MEMORY_BUDGET)) return;
+    throw new UserError(
+      'too_large',
+      `Nothing was imported: clips with credentials are held in memory, up to ${MEMORY_BUDGET.items} of them ` +
+        `in ${MEMORY_BUDGET.bytes / MiB} MB, and these would be more.`,
+    );
+  }
+
+  /** A dated line goes where its time puts it, and an undated one on top, but never below the line before it. */
+  #store(store: Store, batch: Imported[], position: number): { position: number; repeats: number } {
+    const top = store.topPosition(0);
+    let repeats = 0;
+    for (const entry of batch) {
+      const old = store.findRepeat(entry)?.row;
+      if (old) repeats += 1;
+      const isOld = old && entry.dated && entry.copiedAt <= old.copiedAt;
+      const wanted = Math.max(position + 1, entry.copiedAt, entry.dated ? 0 : top);
+      const { row } = store.put(entry, isOld ? old.position : wanted);
+      if (!isOld) position = Math.max(wanted, row.position);
+    }
+    return { position, repeats };
+  }
+}

@@ -1,0 +1,135 @@
+// Owns the open store: runs work on it in order, does its upkeep, and replaces it if it turns out damaged.
+import { join } from 'node:path';
+import { setImmediate as letOthersIn } from 'node:timers/promises';
+import { codeOf, messageOf } from '../system/errors';
+import { openDatabase, openMemoryDatabase } from './database';
+import { damage, isDamage, isDiskFull } from './faults';
+import { finishRecovery, setAside } from './recovery';
+import { Shelf } from './shelf';
+import { Store } from './store';
+import { checkTable, emptyLog, eraseSome, indexSome, tablesToCheck } from './upkeep';
+
+/** Upkeep waits this long, so that the search that follows a copy doesn't wait for it. */
+const UPKEEP_DELAY_MS = 200;
+
+/** What the worker has to say unasked. */
+export type Report = { recovered: string } | { log: string } | { indexed: true };
+
+export class Keeper {
+  readonly #path: string;
+  readonly #memory = new Shelf(openMemoryDatabase());
+  #store?: Store;
+  #unchecked: string[] = [];
+  #turns: Promise<unknown> = Promise.resolve();
+  #upkeep?: NodeJS.Timeout;
+  #closed = false;
+
+  constructor(
+    home: string,
+    private readonly report: (report: Report) => void,
+  ) {
+    this.#path = join(home, 'history.db');
+  }
+
+  /** Runs after all work given earlier. It runs again, on the recovered store, if it meets damage. */
+  read<T>(work: (store: Store) => T | Promise<T>): Promise<T> {
+    const result = this.#turns.then(() => this.#attempt(work));
+    this.#turns = result.then(
+      () => undefined,
+      () => undefined,
+    );
+    return result;
+  }
+
+  /** As `read`, with upkeep to follow. */
+  change<T>(work: (store: Store) => T | Promise<T>): Promise<T> {
+    return this.read(work).finally(() => this.#scheduleUpkeep());
+  }
+
+  /** Takes a turn for each step, until one returns false. */
+  async repeat(step: (store: Store) => boolean): Promise<void> {
+    while (!this.#closed && (await this.read(step))) await letOthersIn();
+  }
+
+  async close(): Promise<void> {
+    if (this.#store) await this.repeat(eraseSome).catch((error) => this.#logFailure(error));
+    this.#closed = true;
+    clearTimeout(this.#upkeep);
+    await this.#turns;
+    this.#release();
+  }
+
+  async #attempt<T>(work: (store: Store) => T | Promise<T>): Promise<T> {
+    try {
+      return await work(this.#store ?? (await this.#open()));
+    } catch (error) {
+      if (isDiskFull(error)) this.#freeLog();
+      if (!isDamage(error)) throw error;
+      this.#release();
+      setAside(this.#path, messageOf(error));
+      return work(await this.#open());
+    }
+  }
+
+  async #open(): Promise<Store> {
+    if (this.#closed) throw new Error('The history is closed.');
+    const sql = openDatabase(this.#path);
+    try {
+      const disk = new Shelf(sql);
+      const recovered = await finishRecovery(this.#path, disk, this.#memory);
+      if (recovered) this.report({ recovered });
+      this.#unchecked = recovered ? [] : tablesToCheck(sql);
+      this.#store = new Store(disk, this.#memory);
+    } catch (error) {
+      sql.db.close();
+      throw codeOf(error) === 'SQLITE_ERROR' ? damage('its tables are not those of a history') : error;
+    }
+    this.#scheduleUpkeep();
+    return this.#store;
+  }
+
+  #release(): void {
+    this.#store?.disk.sql.db.close();
+    this.#store = undefined;
+  }
+
+  /** A write that failed half-way leaves the log holding the last of the disk's space. */
+  #freeLog(): void {
+    try {
+      if (this.#store) emptyLog(this.#store);
+    } catch (error) {
+      this.#logFailure(error);
+    }
+  }
+
+  #scheduleUpkeep(): void {
+    if (this.#closed || !this.#store) return;
+    this.#upkeep ??= setTimeout(() => void this.#keepUp(), UPKEEP_DELAY_MS);
+  }
+
+  async #keepUp(): Promise<void> {
+    let indexed = false;
+    try {
+      await this.repeat((store) => {
+        const table = this.#unchecked.pop();
+        if (table) checkTable(store.disk.sql, table);
+        else if (store.shelves.some((shelf) => shelf.index.hasStale)) eraseSome(store);
+        else if (indexSome(store)) indexed = true;
+        else if (!eraseSome(store)) {
+          store.disk.sql.db.pragma('shrink_memory');
+          this.#upkeep = undefined;
+          return false;
+        }
+        return true;
+      });
+    } catch (error) {
+      this.#upkeep = undefined;
+      this.#logFailure(error);
+    }
+    if (indexed) this.report({ indexed });
+  }
+
+  #logFailure(error: unknown): void {
+    if (!isDiskFull(error)) this.report({ log: `History upkeep failed: ${messageOf(error)}` });
+  }
+}

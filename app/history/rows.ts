@@ -1,0 +1,65 @@
+// Clips as the tables hold them.
+import { sha256 } from '../clipboard/clip';
+import type { Connection } from './database';
+import type { Entry, MaskedText } from './entry';
+import { damage } from './faults';
+import type { HistoryItem } from './history';
+
+export const FORMATS_PER_CLIP = 256;
+
+/** A row of `clips`. `bytes` counts every format. */
+export interface Row extends HistoryItem {
+  position: number;
+  bytes: number;
+}
+
+const SELECT = `SELECT id, position, kind, type, size, bytes, width, height, pinned, sensitive, byAgent, source,
+  firstCopiedAt, copiedAt, preview FROM clips`;
+
+/** `clauses` is all that follows `FROM clips`. */
+export function selectRows(sql: Connection, clauses: string, ...values: unknown[]): Row[] {
+  const rows = sql.all<Row>(`${SELECT} ${clauses}`, ...values);
+  for (const row of rows) {
+    row.pinned = Boolean(row.pinned);
+    row.sensitive = Boolean(row.sensitive);
+    row.byAgent = Boolean(row.byAgent);
+    row.width ??= undefined;
+    row.height ??= undefined;
+    row.source ??= undefined;
+  }
+  return rows;
+}
+
+export function itemOf(row: Row): HistoryItem {
+  const item: HistoryItem & Partial<Row> = { ...row };
+  delete item.position;
+  delete item.bytes;
+  return item;
+}
+
+export const formatRangeOf = (id: number): number[] => [id * FORMATS_PER_CLIP, (id + 1) * FORMATS_PER_CLIP - 1];
+
+/** The main format comes first. */
+export function readFormats(sql: Connection, id: number): Map<string, Buffer> {
+  const select = 'SELECT name, data FROM formats WHERE id BETWEEN ? AND ? ORDER BY id';
+  return new Map(sql.all<{ name: string; data: Buffer }>(select, ...formatRangeOf(id)).map((f) => [f.name, f.data]));
+}
+
+export function readText(sql: Connection, id: number): MaskedText | undefined {
+  const row = sql.get<{ text: string; masked: number }>('SELECT text, masked FROM texts WHERE id = ?', id);
+  return row && { text: row.text, masked: Boolean(row.masked) };
+}
+
+export const readHash = (sql: Connection, id: number): string | undefined =>
+  sql.column<Buffer>('SELECT hash FROM clips WHERE id = ?', id)[0]?.toString('hex');
+
+/** SQLite keeps no checksums, so damage inside a clip's content shows only against its hash. */
+export function readEntry(sql: Connection, row: Row): Entry {
+  const formats = readFormats(sql, row.id);
+  const data = formats.get(row.type);
+  const hash = readHash(sql, row.id);
+  if (!data || sha256(data) !== hash) throw damage(`the content of clip ${row.id} is not what was stored`);
+  const { id, position, kind, type, width, height, pinned, sensitive, byAgent, source, firstCopiedAt, copiedAt } = row;
+  const clip = { kind, type, data, hash, formats, width, height, copiedAt, source, byAgent, sensitive };
+  return { ...clip, id, position, pinned, firstCopiedAt, text: readText(sql, id) };
+}

@@ -1,0 +1,59 @@
+// What a query means. The window imports this file to highlight matches, so it uses nothing of Node's.
+
+const NON_ASCII = /[\u0080-\uffff]/;
+// Kana voicing marks make another letter, not an accented one.
+const ACCENTS = /(?![\u3099\u309a])(?=\p{M})[\p{Diacritic}\p{Script=Inherited}]/gu;
+const UNDECOMPOSED: Record<string, string> = { ς: 'σ', ø: 'o', ł: 'l', đ: 'd', ħ: 'h', ŧ: 't' };
+const UNDECOMPOSED_LETTERS = new RegExp(`[${Object.keys(UNDECOMPOSED).join('')}]`, 'g');
+/** A character with whatever composes with it: marks, Hangul vowels and finals, half-width voicing marks. */
+const CLUSTERS = /[^](?:\p{M}|[\u1160-\u11ff]|\uff9e|\uff9f)*/gu;
+
+/** Text without case or accents. The index holds its output, so a change here needs a new `INDEX_VERSION`. */
+export function fold(text: string): string {
+  if (!NON_ASCII.test(text)) return text.toLowerCase();
+  // The trip through upper case turns ß into ss and ı into i.
+  return text
+    .normalize('NFKD')
+    .replace(ACCENTS, '')
+    .toLowerCase()
+    .toUpperCase()
+    .toLowerCase()
+    .replace(UNDECOMPOSED_LETTERS, (letter) => UNDECOMPOSED[letter] ?? letter)
+    .normalize('NFC');
+}
+
+/** The distinct folded words of a query. A clip matches if it holds every one, anywhere. */
+export const searchTerms = (query: string): string[] => [...new Set(fold(query).match(/[^\s\p{Cc}]+/gu))];
+
+export type Range = [start: number, end: number];
+
+/** Folded text, and the way from a range of it back to the original. */
+function foldTraceably(text: string): { folded: string; original(range: Range): Range } {
+  if (!NON_ASCII.test(text)) return { folded: fold(text), original: (range) => range };
+  const sources: Range[] = [];
+  const folded = text.replace(CLUSTERS, (cluster: string, start: number) => {
+    const plain = fold(cluster);
+    for (let unit = 0; unit < plain.length; unit++) sources.push([start, start + cluster.length]);
+    return plain;
+  });
+  return { folded, original: ([start, end]) => [sources[start]?.[0] ?? 0, sources[end - 1]?.[1] ?? 0] };
+}
+
+/** Where `searchTerms` occur in a short text: in order, and never overlapping. */
+export function matchRanges(text: string, terms: string[]): Range[] {
+  if (terms.length === 0) return [];
+  const { folded, original } = foldTraceably(text);
+  const found: Range[] = [];
+  for (const term of terms.filter(Boolean)) {
+    for (let at = folded.indexOf(term); at >= 0; at = folded.indexOf(term, at + 1)) {
+      found.push(original([at, at + term.length]));
+    }
+  }
+  const merged: Range[] = [];
+  for (const [start, end] of found.sort(([a], [b]) => a - b)) {
+    const last = merged.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else merged.push([start, end]);
+  }
+  return merged;
+}

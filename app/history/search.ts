@@ -1,0 +1,105 @@
+import { UserError } from '../system/errors';
+import { phrasesOf, tagsOf } from './grams';
+import type { HistoryPage, HistoryQuery } from './history';
+import { previewAround } from './preview';
+import { itemOf, selectRows, type Row } from './rows';
+import { searchTerms } from './search-terms';
+import type { Shelf } from './shelf';
+import { clipOfPassage } from './text-index';
+
+const DEFAULT_LIMIT = 50;
+const MAX_QUERY_LENGTH = 4096;
+
+/** A query with no "or" in it. `from` bounds both time and position, since a position is never before its time. */
+interface Filter extends Pick<HistoryQuery, 'kind' | 'pinned'> {
+  from: number;
+  before: number;
+  limit: number;
+}
+
+interface Hit {
+  row: Row;
+  shelf: Shelf;
+  /** The id of the passage that matched. */
+  passage?: number;
+}
+
+const conditionsOf = ({ kind, pinned }: Filter) =>
+  `copiedAt >= @from ${kind ? 'AND kind = @kind' : ''} ${pinned === undefined ? '' : `AND pinned = ${Number(pinned)}`}`;
+const newestFirst = 'position >= @from AND position < @before ORDER BY position DESC LIMIT @limit';
+
+function listed(shelf: Shelf, filter: Filter): Hit[] {
+  return selectRows(shelf.sql, `WHERE ${conditionsOf(filter)} AND ${newestFirst}`, filter).map((row) => ({
+    row,
+    shelf,
+  }));
+}
+
+function shortHits(shelf: Shelf, phrases: string[], filter: Filter): Hit[] {
+  // FTS5 ignores a bound on rowid unless it is an integer, and JavaScript numbers arrive as reals.
+  const clauses = `JOIN short_index ON position = short_index.rowid
+    WHERE short_index MATCH @match AND ${conditionsOf({ ...filter, kind: undefined, pinned: undefined })}
+      AND short_index.rowid >= CAST(@from AS INTEGER) AND short_index.rowid < CAST(@before AS INTEGER)
+      AND position NOT IN stale_passages
+    ORDER BY short_index.rowid DESC LIMIT @limit`;
+  const match = [...phrases, ...tagsOf(filter)].join(' AND ');
+  return selectRows(shelf.sql, clauses, { ...filter, match }).map((row) => ({ row, shelf, passage: row.position }));
+}
+
+/** The words may lie in different passages, so each is looked up alone. Gives each clip's first matching passage. */
+function longMatches(shelf: Shelf, phrases: string[]): Map<number, number> {
+  let matches: Map<number, number> | undefined;
+  for (const phrase of phrases) {
+    const found = new Map<number, number>();
+    const select = 'SELECT rowid FROM long_index WHERE long_index MATCH ? AND +rowid NOT IN stale_passages';
+    for (const passage of shelf.sql.column(select, phrase)) {
+      const id = clipOfPassage(passage);
+      if (!found.has(id) && (!matches || matches.has(id))) found.set(id, matches?.get(id) ?? passage);
+    }
+    matches = found;
+    if (found.size === 0) break;
+  }
+  return matches ?? new Map();
+}
+
+function longHits(shelf: Shelf, matches: Map<number, number>, filter: Filter): Hit[] {
+  if (matches.size === 0) return [];
+  const clauses = `NOT INDEXED WHERE id IN (SELECT value FROM json_each(@ids))
+    AND ${conditionsOf(filter)} AND ${newestFirst}`;
+  const rows = selectRows(shelf.sql, clauses, { ...filter, ids: JSON.stringify([...matches.keys()]) });
+  return rows.map((row) => ({ row, shelf, passage: matches.get(row.id) }));
+}
+
+function filtersOf({ kind, pinned, since, cursor }: HistoryQuery, limit: number): Filter[] {
+  if (cursor && !/^\d{1,15}$/.test(cursor)) {
+    throw new UserError('invalid_input', 'The cursor is not one that a search returned. Leave it out to start again.');
+  }
+  const all = { kind, pinned, from: 0, before: cursor ? Number(cursor) : Number.MAX_SAFE_INTEGER, limit };
+  if (since === undefined || pinned) return [all];
+  const recent = { ...all, pinned: false, from: since };
+  return pinned === false ? [recent] : [recent, { ...all, pinned: true }];
+}
+
+export function search(shelves: Shelf[], query: HistoryQuery): HistoryPage {
+  const { query: text = '', limit = DEFAULT_LIMIT } = query;
+  if (text.length > MAX_QUERY_LENGTH) {
+    throw new UserError('too_large', `A search may be up to ${MAX_QUERY_LENGTH} characters long.`);
+  }
+  const terms = searchTerms(text);
+  const phrases = terms.flatMap(phrasesOf);
+  // One more than a page tells whether there is another.
+  const filters = filtersOf(query, limit + 1);
+  const hits = shelves
+    .flatMap((shelf) => {
+      if (phrases.length === 0) return filters.flatMap((filter) => listed(shelf, filter));
+      const matches = longMatches(shelf, phrases);
+      return filters.flatMap((filter) => [...shortHits(shelf, phrases, filter), ...longHits(shelf, matches, filter)]);
+    })
+    .sort((a, b) => b.row.position - a.row.position);
+
+  const items = hits.slice(0, limit).map(({ row, shelf, passage }) => {
+    const matched = passage === undefined ? undefined : shelf.index.passage(passage);
+    return itemOf({ ...row, preview: (matched && previewAround(matched.text, row.preview, terms)) ?? row.preview });
+  });
+  return hits.length > limit ? { items, nextCursor: String(hits[limit - 1]?.row.position) } : { items };
+}

@@ -1,0 +1,174 @@
+// One database of clips. The history has two: the file, and one in memory for credentials. Callers hold a transaction.
+import type { Clip } from '../clipboard/clip';
+import type { Connection } from './database';
+import { bytesOf, type Entry, type MaskedText } from './entry';
+import { damage } from './faults';
+import { previewOf } from './preview';
+import { formatRangeOf, FORMATS_PER_CLIP, readEntry, readText, selectRows, type Row } from './rows';
+import { TextIndex } from './text-index';
+
+export interface Totals {
+  items: number;
+  bytes: number;
+  pinnedItems: number;
+  pinnedBytes: number;
+}
+
+export type ImageTask = 'thumbnail' | 'ocr';
+export type Placed = Entry & { id: number; position: number };
+type Changes = Partial<Pick<Row, 'position' | 'pinned' | 'byAgent' | 'source' | 'firstCopiedAt' | 'copiedAt'>>;
+
+const NO_TEXT = Buffer.alloc(0);
+
+function searchableText({ kind, data, text }: Pick<Entry, 'kind' | 'data' | 'text'>): Buffer {
+  if (text) return Buffer.from(text.text);
+  return kind === 'image' ? NO_TEXT : data;
+}
+
+export class Shelf {
+  readonly index: TextIndex;
+
+  constructor(readonly sql: Connection) {
+    this.index = new TextIndex(sql, (id) => {
+      const text = readText(sql, id);
+      if (text) return Buffer.from(text.text);
+      return sql.column<Buffer>('SELECT data FROM formats WHERE id = ?', id * FORMATS_PER_CLIP)[0] ?? NO_TEXT;
+    });
+  }
+
+  get state(): Totals & { lastId: number } {
+    const state = this.sql.get<Totals & { lastId: number }>('SELECT * FROM state');
+    if (!state) throw damage('its totals are missing');
+    return state;
+  }
+
+  reserveIds(lastId: number): void {
+    this.sql.run('UPDATE state SET lastId = ? WHERE lastId < ?', lastId, lastId);
+  }
+
+  row(id: number): Row | undefined {
+    return selectRows(this.sql, 'WHERE id = ?', id)[0];
+  }
+
+  repeatOf({ hash, type }: Pick<Clip, 'hash' | 'type'>): Row | undefined {
+    return selectRows(this.sql, 'WHERE hash = ? AND type = ?', Buffer.from(hash, 'hex'), type)[0];
+  }
+
+  /** Oldest first. */
+  rowsAfter(position: number, limit: number, { unpinned = false } = {}): Row[] {
+    const clauses = `WHERE ${unpinned ? 'pinned = 0 AND' : ''} position > ? ORDER BY position LIMIT ?`;
+    return selectRows(this.sql, clauses, position, limit);
+  }
+
+  get topPosition(): number {
+    return this.sql.column('SELECT max(position) FROM clips')[0] ?? 0;
+  }
+
+  isTaken(position: number): boolean {
+    return Boolean(this.sql.get('SELECT 1 FROM clips WHERE position = ?', position));
+  }
+
+  insert(entry: Placed): Row {
+    const { id, position, kind, type, width, height, pinned, sensitive, byAgent, source } = entry;
+    const { firstCopiedAt, copiedAt } = entry;
+    const [size, bytes, preview] = [entry.data.length, bytesOf(entry), previewOf(entry)];
+    this.sql.run(
+      'INSERT INTO clips VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      ...[id, position, kind, type, Buffer.from(entry.hash, 'hex'), size, bytes, width, height],
+      ...[Number(pinned), Number(sensitive), Number(byAgent), source, firstCopiedAt, copiedAt, preview],
+    );
+    this.sql.run('INSERT INTO formats VALUES (?, ?, ?)', id * FORMATS_PER_CLIP, type, entry.data);
+    this.#insertOtherFormats(id, entry);
+    if (entry.text) this.#insertText(id, entry.text);
+    const tasks: ImageTask[] = entry.text ? ['thumbnail'] : ['thumbnail', 'ocr'];
+    if (kind === 'image') for (const task of tasks) this.sql.run('INSERT INTO image_jobs VALUES (?, ?, 0)', task, id);
+    this.index.add(entry, searchableText(entry));
+    this.#count({ id, pinned, bytes }, 1);
+    const flags = { pinned, sensitive, byAgent };
+    return { id, position, kind, type, size, bytes, width, height, ...flags, source, firstCopiedAt, copiedAt, preview };
+  }
+
+  update(old: Row, changes: Changes): Row {
+    const row = { ...old, ...changes };
+    this.sql.run(
+      `UPDATE clips SET position = ?, pinned = ?, byAgent = ?, source = ?, firstCopiedAt = ?, copiedAt = ?
+       WHERE id = ?`,
+      ...[row.position, Number(row.pinned), Number(row.byAgent), row.source, row.firstCopiedAt, row.copiedAt, row.id],
+    );
+    if (row.position !== old.position || row.pinned !== old.pinned) this.index.move(old, row);
+    return this.#recount(old, row);
+  }
+
+  /** Swaps every format but the main one for those of a repeat. */
+  replaceFormats(old: Row, repeat: Clip): Row {
+    const [main = 0, last] = formatRangeOf(old.id);
+    const bytes = bytesOf(repeat);
+    this.sql.run('DELETE FROM formats WHERE id BETWEEN ? AND ?', main + 1, last);
+    this.#insertOtherFormats(old.id, repeat);
+    this.sql.run('UPDATE clips SET bytes = ? WHERE id = ?', bytes, old.id);
+    return this.#recount(old, { ...old, bytes });
+  }
+
+  remove(row: Row): void {
+    for (const table of ['clips', 'texts', 'thumbnails']) this.sql.run(`DELETE FROM ${table} WHERE id = ?`, row.id);
+    this.sql.run('DELETE FROM formats WHERE id BETWEEN ? AND ?', ...formatRangeOf(row.id));
+    if (row.kind === 'image') for (const task of ['thumbnail', 'ocr'] as const) this.#finishJob(task, row.id);
+    this.index.remove(row);
+    this.#count(row, -1);
+  }
+
+  /** Does nothing if the image is gone or has its text. */
+  setImageText(id: number, text: MaskedText): void {
+    const row = this.row(id);
+    if (!row || !this.#finishJob('ocr', id)) return;
+    const entry = { ...readEntry(this.sql, row), text };
+    this.#insertText(id, text);
+    this.sql.run('UPDATE clips SET preview = ? WHERE id = ?', previewOf(entry), id);
+    this.index.add(row, searchableText(entry));
+  }
+
+  setThumbnail(id: number, png: Uint8Array): void {
+    if (this.#finishJob('thumbnail', id)) this.sql.run('INSERT INTO thumbnails VALUES (?, ?)', id, png);
+  }
+
+  thumbnail(id: number): Buffer | undefined {
+    return this.sql.column<Buffer>('SELECT png FROM thumbnails WHERE id = ?', id)[0];
+  }
+
+  /** The newest image not in `skip` that waits for a task. The attempt is counted first, in case it kills us. */
+  claimJob(task: ImageTask, maxAttempts: number, skip: number[]): number | undefined {
+    const claim = `UPDATE image_jobs SET attempts = attempts + 1 WHERE task = @task AND id = (
+      SELECT max(id) FROM image_jobs
+      WHERE task = @task AND attempts < @maxAttempts AND id NOT IN (SELECT value FROM json_each(@skip))) RETURNING id`;
+    return this.sql.column(claim, { task, maxAttempts, skip: JSON.stringify(skip) })[0];
+  }
+
+  #finishJob(task: ImageTask, id: number): boolean {
+    return this.sql.run('DELETE FROM image_jobs WHERE task = ? AND id = ?', task, id) > 0;
+  }
+
+  #insertOtherFormats(id: number, { formats, type }: Clip): void {
+    const others = [...formats].filter(([name]) => name !== type).slice(0, FORMATS_PER_CLIP - 1);
+    others.forEach(([name, data], n) => {
+      this.sql.run('INSERT INTO formats VALUES (?, ?, ?)', id * FORMATS_PER_CLIP + n + 1, name, data);
+    });
+  }
+
+  #insertText(id: number, { text, masked }: MaskedText): void {
+    this.sql.run('INSERT INTO texts VALUES (?, ?, ?)', id, Number(masked), text);
+  }
+
+  #recount(old: Row, row: Row): Row {
+    this.#count(old, -1);
+    this.#count(row, 1);
+    return row;
+  }
+
+  #count({ id, pinned, bytes }: Pick<Row, 'id' | 'pinned' | 'bytes'>, sign: 1 | -1): void {
+    this.sql.run(
+      `UPDATE state SET lastId = max(lastId, ?), items = items + ?, bytes = bytes + ?,
+       pinnedItems = pinnedItems + ?, pinnedBytes = pinnedBytes + ?`,
+      ...[id, sign, sign * bytes, pinned ? sign : 0, pinned ? sign * bytes : 0],
+    );
+  }
+}

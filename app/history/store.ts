@@ -1,0 +1,147 @@
+// The rules of the history, over its two shelves: where a clip goes, what a repeat does, and what is evicted.
+import type { Clip } from '../clipboard/clip';
+import { UserError } from '../system/errors';
+import { bytesOf, staysInMemory, type Entry } from './entry';
+import { isDiskFull } from './faults';
+import type { HistoryLimits } from './history';
+import { budgetOf, exceeds, loadOf, MEMORY_BUDGET, type Load } from './limits';
+import { readEntry, type Row } from './rows';
+import type { Shelf } from './shelf';
+
+export interface Found {
+  shelf: Shelf;
+  row: Row;
+}
+
+export class Store {
+  readonly shelves: Shelf[];
+  #lastId: number;
+
+  constructor(
+    readonly disk: Shelf,
+    readonly memory: Shelf,
+  ) {
+    this.shelves = [disk, memory];
+    this.#lastId = Math.max(disk.state.lastId, memory.state.lastId);
+  }
+
+  /** All or nothing on both shelves, and durable once it returns. */
+  write<T>(work: () => T): T {
+    const result = this.memory.sql.transaction(() => this.disk.sql.transaction(work));
+    try {
+      // Ids given to clips in memory must not come back after a restart either.
+      if (this.disk.state.lastId < this.#lastId) this.disk.reserveIds(this.#lastId);
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+    }
+    return result;
+  }
+
+  find(id: number): Found | undefined {
+    return this.#first((shelf) => shelf.row(id));
+  }
+
+  findRepeat(clip: Pick<Clip, 'hash' | 'type'>): Found | undefined {
+    return this.#first((shelf) => shelf.repeatOf(clip));
+  }
+
+  /** Above every clip, even if the clock has gone back. */
+  topPosition(time: number): number {
+    return Math.max(time, ...this.shelves.map((shelf) => shelf.topPosition + 1));
+  }
+
+  /** Stores an entry at the first free position from `position` on, or merges it into its repeat. */
+  put(entry: Entry, position: number): Found {
+    const old = this.findRepeat(entry);
+    const rises = !old || position > old.row.position;
+    while (rises && this.shelves.some((shelf) => shelf.isTaken(position))) position++;
+    if (!old) return this.#insert({ ...entry, position });
+
+    const latest = rises ? entry : old.row;
+    const changes = {
+      position: rises ? position : old.row.position,
+      pinned: entry.pinned || old.row.pinned,
+      byAgent: latest.byAgent,
+      source: latest.source ?? old.row.source,
+      firstCopiedAt: Math.min(entry.firstCopiedAt, old.row.firstCopiedAt),
+      copiedAt: latest.copiedAt,
+    };
+    // A bare repeat, as a plain-text paste makes, leaves the richer formats in place.
+    const bringsFormats = rises && entry.formats.size > 1;
+    if (entry.sensitive !== old.row.sensitive && (entry.sensitive || bringsFormats)) {
+      old.shelf.remove(old.row);
+      return this.#insert({ ...entry, ...changes, id: old.row.id });
+    }
+    const row = bringsFormats ? old.shelf.replaceFormats(old.row, entry) : old.row;
+    return this.update({ shelf: old.shelf, row }, changes);
+  }
+
+  /** A credential changes shelf with its pin. */
+  update({ shelf, row }: Found, changes: Parameters<Shelf['update']>[1]): Found {
+    if (this.#shelfFor({ ...row, ...changes }) === shelf) return { shelf, row: shelf.update(row, changes) };
+    const entry = readEntry(shelf.sql, row);
+    shelf.remove(row);
+    return this.#insert({ ...entry, position: row.position, ...changes });
+  }
+
+  /** A clip that could only fit by evicting every other is refused instead. */
+  checkFits(clip: Clip, limits: HistoryLimits): void {
+    if (clip.sensitive || bytesOf(clip) <= budgetOf(limits).bytes || this.findRepeat(clip)) return;
+    const setting = `history.maxMegabytes (${limits.maxMegabytes})`;
+    throw new UserError('too_large', `A clip larger than ${setting} was not kept in the history. Raise that setting.`);
+  }
+
+  /** Runs `place`, then evicts only what its clip displaces. With no limits, nothing leaves the disk. */
+  makingRoom(limits: HistoryLimits | undefined, place: () => Found): Row {
+    const before = loadOf(this.disk.state);
+    const { shelf, row } = place();
+    if (shelf === this.memory) this.#evict(shelf, MEMORY_BUDGET, row);
+    else if (limits) {
+      const budget = budgetOf(limits);
+      // Over a limit that was lowered, it is one in, one out.
+      this.#evict(shelf, exceeds(before, budget) ? { items: before.items, bytes: Infinity } : budget, row);
+    }
+    return row;
+  }
+
+  /** The oldest unpinned clips, without which a shelf is within a budget. */
+  surplus(shelf: Shelf, budget: Load, spared?: Row): Row[] {
+    const load = loadOf(shelf.state);
+    const surplus: Row[] = [];
+    for (let position = -1; exceeds(load, budget); ) {
+      const rows = shelf.rowsAfter(position, surplus.length + 2, { unpinned: true });
+      if (rows.length === 0) break;
+      for (const row of rows) {
+        position = row.position;
+        if (row.id === spared?.id || !exceeds(load, budget)) continue;
+        surplus.push(row);
+        load.items -= 1;
+        load.bytes -= row.bytes;
+      }
+    }
+    return surplus;
+  }
+
+  #evict(shelf: Shelf, budget: Load, spared: Row): void {
+    for (const row of this.surplus(shelf, budget, spared)) shelf.remove(row);
+  }
+
+  #insert(entry: Entry & { position: number }): Found {
+    const id = entry.id ?? this.#lastId + 1;
+    this.#lastId = Math.max(this.#lastId, id);
+    const shelf = this.#shelfFor(entry);
+    return { shelf, row: shelf.insert({ ...entry, id }) };
+  }
+
+  #shelfFor(entry: Pick<Entry, 'sensitive' | 'pinned'>): Shelf {
+    return staysInMemory(entry) ? this.memory : this.disk;
+  }
+
+  #first(look: (shelf: Shelf) => Row | undefined): Found | undefined {
+    for (const shelf of this.shelves) {
+      const row = look(shelf);
+      if (row) return { shelf, row };
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,151 @@
+// The search index. A short text is one passage in short_index, under its clip's position, so hits come out in list
+// order. A long text is many overlapping passages in long_index, under negative ids made from its clip's id.
+// Erasing from the index is slow, so a passage is only marked stale at first; `purge` erases it soon after.
+import { KiB, MiB } from '../system/limits';
+import type { Connection } from './database';
+import { INDEX_VERSION, tagsOf, tokensOf } from './grams';
+
+const PASSAGE_BYTES = 16 * KiB;
+const OVERLAP_BYTES = 512;
+/** Text past this is stored but not searched. */
+export const INDEXED_BYTES = 64 * MiB;
+export const PASSAGES_PER_CLIP = INDEXED_BYTES / PASSAGE_BYTES;
+/** Erasing a passage costs about as much as indexing this many. */
+const ERASE_COST = 30;
+
+interface Passage {
+  id: number;
+  tags: string;
+  text: string;
+}
+
+export interface Indexed {
+  id: number;
+  position: number;
+  kind: string;
+  pinned: boolean;
+}
+
+const indexOf = (passageId: number) => (passageId < 0 ? 'long_index' : 'short_index');
+const firstPassageOf = (clipId: number) => -(clipId + 1) * PASSAGES_PER_CLIP;
+const passageRangeOf = (clipId: number) => [firstPassageOf(clipId), firstPassageOf(clipId - 1) - 1];
+export const clipOfPassage = (passageId: number): number => -Math.floor(passageId / PASSAGES_PER_CLIP) - 1;
+const gramsOf = ({ tags, text }: Passage) => `${tokensOf(text)} ${tags}`;
+
+export class TextIndex {
+  /** The long text being indexed, so that it is read once. */
+  #reading?: { clipId: number; text: Buffer };
+
+  constructor(
+    private readonly sql: Connection,
+    private readonly textOf: (clipId: number) => Buffer,
+  ) {
+    if (sql.column<string>('SELECT indexVersion FROM state')[0] === INDEX_VERSION) return;
+    sql.transaction(() => {
+      this.#rebuildShort();
+      this.#rebuildLong();
+      sql.run('UPDATE state SET indexVersion = ?', INDEX_VERSION);
+    });
+  }
+
+  /** A short text is searchable at once; a long one as `advance` reaches it. */
+  add(clip: Indexed, text: Buffer): void {
+    if (text.length > PASSAGE_BYTES) this.sql.run('INSERT INTO unindexed VALUES (?, 0)', clip.id);
+    else if (text.length > 0) this.#insert({ id: clip.position, tags: tagsOf(clip).join(' '), text: text.toString() });
+  }
+
+  remove(clip: Indexed): void {
+    const markStale = 'INSERT OR IGNORE INTO stale_passages SELECT id FROM passages WHERE id BETWEEN ? AND ?';
+    this.sql.run(markStale, clip.position, clip.position);
+    this.sql.run(markStale, ...passageRangeOf(clip.id));
+    this.sql.run('DELETE FROM unindexed WHERE id = ?', clip.id);
+    if (this.#reading?.clipId === clip.id) this.#reading = undefined;
+  }
+
+  /** Follows a clip to a new position or pin. Long texts are indexed under neither. */
+  move(from: Indexed, to: Indexed): void {
+    const passage = this.passage(from.position);
+    if (!passage) return;
+    this.sql.run('INSERT OR IGNORE INTO stale_passages VALUES (?)', from.position);
+    this.#insert({ id: to.position, tags: tagsOf(to).join(' '), text: passage.text });
+  }
+
+  passage(id: number): Passage | undefined {
+    return this.sql.get<Passage>('SELECT * FROM passages WHERE id = ?', id);
+  }
+
+  /** Indexes one more passage of a clip's long text, or else of the newest that waits. False if there is none. */
+  advance(clipId?: number): boolean {
+    const select = 'SELECT * FROM unindexed WHERE id = coalesce(?, (SELECT max(id) FROM unindexed))';
+    const next = this.sql.get<{ id: number; nextPassage: number }>(select, clipId);
+    if (!next) return false;
+    if (this.#reading?.clipId !== next.id) this.#reading = { clipId: next.id, text: this.textOf(next.id) };
+    const { text } = this.#reading;
+    const start = next.nextPassage * PASSAGE_BYTES;
+    const end = start + PASSAGE_BYTES + OVERLAP_BYTES;
+    this.#insert({ id: firstPassageOf(next.id) + next.nextPassage, tags: '', text: text.toString('utf8', start, end) });
+    if (end < Math.min(text.length, INDEXED_BYTES)) {
+      this.sql.run('UPDATE unindexed SET nextPassage = nextPassage + 1 WHERE id = ?', next.id);
+    } else {
+      this.sql.run('DELETE FROM unindexed WHERE id = ?', next.id);
+      this.#reading = undefined;
+    }
+    return true;
+  }
+
+  get hasStale(): boolean {
+    return Boolean(this.sql.get('SELECT 1 FROM stale_passages LIMIT 1'));
+  }
+
+  /** Erases one stale passage, or all of an index's if it is cheaper to start that index again. False if none is left. */
+  purge(): boolean {
+    const [id] = this.sql.column('SELECT id FROM stale_passages ORDER BY id DESC LIMIT 1');
+    if (id === undefined) return false;
+    if (!this.#mostlyStale(id < 0 ? '< 0' : '>= 0')) this.#erase(id);
+    else if (id < 0) this.#rebuildLong();
+    else this.#rebuildShort();
+    return true;
+  }
+
+  #mostlyStale(side: string): boolean {
+    const [stale = 0] = this.sql.column(`SELECT count(*) FROM stale_passages WHERE id ${side}`);
+    const beyond = `SELECT id FROM passages WHERE id ${side} LIMIT 1 OFFSET ?`;
+    return stale > 4 && this.sql.column(beyond, stale * ERASE_COST).length === 0;
+  }
+
+  #insert(passage: Passage): void {
+    if (this.sql.get('SELECT 1 FROM stale_passages WHERE id = ?', passage.id)) this.#erase(passage.id);
+    this.sql.run('INSERT INTO passages VALUES (?, ?, ?)', passage.id, passage.tags, passage.text);
+    this.#index(passage);
+  }
+
+  #index(passage: Passage): void {
+    this.sql.run(`INSERT INTO ${indexOf(passage.id)} (rowid, grams) VALUES (?, ?)`, passage.id, gramsOf(passage));
+  }
+
+  #erase(id: number): void {
+    const passage = this.passage(id);
+    const index = indexOf(id);
+    if (passage)
+      this.sql.run(`INSERT INTO ${index} (${index}, rowid, grams) VALUES ('delete', ?, ?)`, id, gramsOf(passage));
+    this.sql.run('DELETE FROM passages WHERE id = ?', id);
+    this.sql.run('DELETE FROM stale_passages WHERE id = ?', id);
+  }
+
+  #rebuildShort(): void {
+    this.sql.db.exec(`
+      INSERT INTO short_index (short_index) VALUES ('delete-all');
+      DELETE FROM passages WHERE id IN (SELECT id FROM stale_passages WHERE id >= 0);
+      DELETE FROM stale_passages WHERE id >= 0;`);
+    for (const id of this.sql.column('SELECT id FROM passages WHERE id >= 0')) this.#index(this.passage(id) as Passage);
+  }
+
+  #rebuildLong(): void {
+    this.sql.db.exec(`
+      INSERT INTO long_index (long_index) VALUES ('delete-all');
+      INSERT OR REPLACE INTO unindexed SELECT -id / ${PASSAGES_PER_CLIP} - 1, 0 FROM passages
+        WHERE id < 0 AND id % ${PASSAGES_PER_CLIP} = 0 AND id NOT IN stale_passages;
+      DELETE FROM passages WHERE id < 0;
+      DELETE FROM stale_passages WHERE id < 0;`);
+  }
+}
