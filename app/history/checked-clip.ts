@@ -1,20 +1,18 @@
 // Content that did not come through the clipboard gets the same checks as content that did.
 import { isLink, sha256, type Clip } from '../clipboard/clip';
 import { FILES, TEXT, type Formats } from '../desktop/desktop';
-import { inspectImage } from '../images/inspect';
+import { requireImage } from '../images/inspect';
 import { hasSecret } from '../privacy/secrets';
 import { UserError } from '../system/errors';
-import { MAX_CLIP_BYTES, MAX_IMAGE_PIXELS, MiB } from '../system/limits';
+import { MAX_CLIP_BYTES, MiB } from '../system/limits';
 
 const MAIN_IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/webp', 'image/gif'];
 
 const invalid = (message: string) => new UserError('invalid_input', message);
 
 function sizeOfImage(type: string, data: Buffer): { width: number; height: number } {
-  const image = inspectImage(data);
-  if (image?.type !== type) throw invalid(`The data is not a whole ${type} image.`);
-  const { width, height } = image;
-  if (width * height > MAX_IMAGE_PIXELS) throw invalid(`The image has more than ${MAX_IMAGE_PIXELS} pixels.`);
+  const { type: actual, width, height } = requireImage(data);
+  if (actual !== type) throw invalid(`The data is ${actual}, not ${type}.`);
   return { width, height };
 }
 

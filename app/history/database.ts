@@ -3,6 +3,7 @@ import { chmodSync, closeSync, existsSync, openSync, readSync } from 'node:fs';
 import { codeOf, UserError } from '../system/errors';
 import { damage } from './faults';
 import { migrate, SCHEMA_VERSION, versionOf } from './migrations';
+import { WriteLog } from './write-log';
 
 const MAGIC = 'SQLite format 3\0';
 const VERSION_OFFSET = 60;
@@ -13,7 +14,10 @@ export class Connection {
   /** Nests: an inner call joins the outer one, and fails with it. */
   readonly transaction: <T>(work: () => T) => T;
 
-  constructor(readonly db: Database) {
+  constructor(
+    readonly db: Database,
+    readonly log?: WriteLog,
+  ) {
     const atomically = db.transaction((work: () => unknown) => work());
     this.transaction = <T>(work: () => T) => (db.inTransaction ? work() : (atomically(work) as T));
   }
@@ -35,6 +39,11 @@ export class Connection {
     return this.#prepared(sql)
       .pluck()
       .all(...values) as Value[];
+  }
+
+  close(): void {
+    this.db.close();
+    this.log?.close();
   }
 
   #prepared(sql: string): Statement {
@@ -70,7 +79,7 @@ function configure(db: Database): Connection {
     if (versionOf(db) === 0) db.pragma('auto_vacuum = INCREMENTAL');
     db.pragma('journal_mode = WAL');
     migrate(db);
-    return new Connection(db);
+    return new Connection(db, db.memory ? undefined : new WriteLog(db));
   } catch (error) {
     db.close();
     throw codeOf(error) === 'SQLITE_ERROR' ? damage('its tables are not those of a history') : error;

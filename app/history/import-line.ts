@@ -47,7 +47,8 @@ export async function parseLine(bytes: Buffer): Promise<Imported | undefined> {
   const json = bytes.toString().trim();
   if (!json) return undefined;
   const { data: line, error } = lineSchema.safeParse(parseJson(json));
-  if (!line) throw invalid(error.issues.map(({ path, message }) => `${String(path[0] ?? 'line')}: ${message}`).join('; '));
+  if (!line)
+    throw invalid(error.issues.map(({ path, message }) => `${String(path[0] ?? 'line')}: ${message}`).join('; '));
 
   const type = line.type?.toLowerCase() ?? TEXT;
   const data = typeof line.text === 'string' ? Buffer.from(line.text) : line.data;

@@ -7,7 +7,7 @@ import { damage, isDamage, isDiskFull } from './faults';
 import { finishRecovery, setAside } from './recovery';
 import { Shelf } from './shelf';
 import { Store } from './store';
-import { checkTable, emptyLog, eraseSome, indexSome, tablesToCheck } from './upkeep';
+import { checkTable, eraseSome, indexSome, tablesToCheck } from './upkeep';
 
 /** Upkeep waits this long, so that the search that follows a copy doesn't wait for it. */
 const UPKEEP_DELAY_MS = 200;
@@ -81,7 +81,7 @@ export class Keeper {
       this.#unchecked = recovered ? [] : tablesToCheck(sql);
       this.#store = new Store(disk, this.#memory);
     } catch (error) {
-      sql.db.close();
+      sql.close();
       throw codeOf(error) === 'SQLITE_ERROR' ? damage('its tables are not those of a history') : error;
     }
     this.#scheduleUpkeep();
@@ -89,14 +89,14 @@ export class Keeper {
   }
 
   #release(): void {
-    this.#store?.disk.sql.db.close();
+    this.#store?.disk.sql.close();
     this.#store = undefined;
   }
 
   /** A write that failed half-way leaves the log holding the last of the disk's space. */
   #freeLog(): void {
     try {
-      if (this.#store) emptyLog(this.#store);
+      this.#store?.disk.sql.log?.empty();
     } catch (error) {
       this.#logFailure(error);
     }

@@ -16,9 +16,8 @@ export const MIGRATIONS: readonly string[] = [
   );
   CREATE UNIQUE INDEX clips_by_position ON clips (position);
   CREATE UNIQUE INDEX clips_by_content ON clips (hash, type);
-  CREATE INDEX clips_by_kind ON clips (kind, position);
+  CREATE INDEX clips_by_kind ON clips (kind, pinned, position);
   CREATE INDEX clips_by_pin ON clips (pinned, position);
-  CREATE INDEX clips_by_kind_and_pin ON clips (kind, pinned, position);
 
   -- id is the clip's id * 256 + n, and 0 is the main format: content can be salvaged with no index.
   CREATE TABLE formats (id INTEGER PRIMARY KEY, name TEXT NOT NULL, data BLOB NOT NULL);

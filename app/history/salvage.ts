@@ -53,7 +53,7 @@ function graftFirstPage(path: string): void {
 /** The ids in a table whose keys are clip ids times `scale`, stepping over what can't be read. */
 function* readableIds(sql: Connection, table: string, scale: number): Generator<number> {
   const next = `SELECT id FROM ${table} WHERE id >= ? ORDER BY id LIMIT 1`;
-  for (let from = 1, failures = 0; from < MAX_ID; ) {
+  for (let from = 1, failures = 0; from < MAX_ID;) {
     const keys = attempt(() => sql.column(next, from * scale));
     if (keys?.length === 0) return;
     const id = Math.floor((keys?.[0] ?? 0) / scale);

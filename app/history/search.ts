@@ -29,7 +29,12 @@ const conditionsOf = ({ kind, pinned }: Filter) =>
 const newestFirst = 'position >= @from AND position < @before ORDER BY position DESC LIMIT @limit';
 
 function listed(shelf: Shelf, filter: Filter): Hit[] {
-  return selectRows(shelf.sql, `WHERE ${conditionsOf(filter)} AND ${newestFirst}`, filter).map((row) => ({
+  // One index serves a kind with or without its pins, so the two are read apart.
+  if (filter.kind && filter.pinned === undefined) {
+    return [true, false].flatMap((pinned) => listed(shelf, { ...filter, pinned }));
+  }
+  const index = filter.kind ? 'INDEXED BY clips_by_kind' : '';
+  return selectRows(shelf.sql, `${index} WHERE ${conditionsOf(filter)} AND ${newestFirst}`, filter).map((row) => ({
     row,
     shelf,
   }));

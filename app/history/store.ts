@@ -31,6 +31,7 @@ export class Store {
     try {
       // Ids given to clips in memory must not come back after a restart either.
       if (this.disk.state.lastId < this.#lastId) this.disk.reserveIds(this.#lastId);
+      if (this.disk.sql.log?.isLong) this.disk.sql.log.empty();
     } catch (error) {
       if (!isDiskFull(error)) throw error;
     }
@@ -108,7 +109,7 @@ export class Store {
   surplus(shelf: Shelf, budget: Load, spared?: Row): Row[] {
     const load = loadOf(shelf.state);
     const surplus: Row[] = [];
-    for (let position = -1; exceeds(load, budget); ) {
+    for (let position = -1; exceeds(load, budget);) {
       const rows = shelf.rowsAfter(position, surplus.length + 2, { unpinned: true });
       if (rows.length === 0) break;
       for (const row of rows) {

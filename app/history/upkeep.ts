@@ -23,19 +23,16 @@ export const indexSome = (store: Store): boolean =>
 function shrink(sql: Connection): boolean {
   if (sql.db.pragma('freelist_count', { simple: true }) === 0) return false;
   sql.db.exec(`PRAGMA incremental_vacuum(${VACUUM_PAGES})`);
-  return sql.db.pragma('freelist_count', { simple: true }) !== 0 && sql.db.pragma('auto_vacuum', { simple: true }) === 2;
-}
-
-/** Until this runs, the log holds old versions of pages, deleted clips among them. */
-export function emptyLog(store: Store): void {
-  store.disk.sql.db.pragma('wal_checkpoint(TRUNCATE)');
+  return (
+    sql.db.pragma('freelist_count', { simple: true }) !== 0 && sql.db.pragma('auto_vacuum', { simple: true }) === 2
+  );
 }
 
 /** One step towards leaving no trace of removed clips, and giving their space back. False once that is so. */
 export function eraseSome(store: Store): boolean {
   if (slice(store, () => store.shelves.some((shelf) => shelf.index.purge()))) return true;
   if (store.shelves.some((shelf) => shrink(shelf.sql))) return true;
-  emptyLog(store);
+  store.disk.sql.log?.empty();
   return false;
 }
 

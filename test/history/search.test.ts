@@ -1,0 +1,148 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { openMemoryDatabase } from '../../app/history/database';
+import type { HistoryQuery } from '../../app/history/history';
+import { search } from '../../app/history/search';
+import { fold, matchRanges, searchTerms } from '../../app/history/search-terms';
+import { Shelf } from '../../app/history/shelf';
+import { Store } from '../../app/history/store';
+import { filesClip, imageClip, textClip } from './clips';
+import { open } from './support';
+
+test('finds substrings, in any order, whatever their case, accents, script or length', async () => {
+  const { addAll, previews } = open();
+  const cases: Record<string, string[]> = {
+    'Crème Brûlée': ['creme', 'ULEE rem', 'ûl', 'cre\u0300me'],
+    ΟΔΥΣΣΕΎΣ: ['οδυσσευς', 'ευσ'],
+    'Ёлка Straße': ['елка', 'STRASSE'],
+    'İSTANBUL Łódź': ['istanbul', 'ıstan', 'lodz'],
+    東京都の天気: ['京', '天気', '東京都の'],
+    한국어: ['국', '한국'.normalize('NFD')],
+    'שָׁלוֹם مُحَمَّد': ['שלום', 'محمد'],
+    'say "hi" 100% foo-bar a_b* (x) NOT': ['"hi"', '"', '0%', 'foo-bar', '-', 'b*', '(x', 'NOT', '_'],
+    'nul\0inside 🌸🌺': ['inside', '🌺', '🌸🌺'],
+  };
+  await addAll(...Object.keys(cases));
+  for (const [text, queries] of Object.entries(cases)) {
+    for (const query of queries) expect(await previews(query), query).toEqual([text]);
+  }
+  for (const query of ['%%', 'cremebrulee', 'foo_bar', 'unpinned', 'text', '🌺🌸', 'creme 京', "'"]) {
+    expect(await previews(query), query).toEqual([]);
+  }
+  await expect(previews('x'.repeat(5000))).rejects.toMatchObject({ code: 'too_large' });
+});
+
+test('the index agrees with a plain scan through adds, repeats, pins and removals', () => {
+  const text = (maxLength: number) =>
+    fc.string({ unit: fc.constantFrom(...'abAé "*-\\\'京🌸\n'), minLength: 1, maxLength, size: 'max' });
+  const step = fc.tuple(fc.constantFrom('add', 'add', 'add', 'repeat', 'pin', 'remove', 'purge'), text(30), fc.nat());
+  const steps = fc.array(step, { maxLength: 40, size: 'max' });
+  fc.assert(
+    fc.property(steps, fc.array(text(5), { minLength: 20, maxLength: 20 }), (steps, queries) => {
+      const store = new Store(new Shelf(openMemoryDatabase()), new Shelf(openMemoryDatabase()));
+      const list = (query: HistoryQuery) => search(store.shelves, query).items;
+      for (const [action, text, pick] of steps) {
+        const all = list({});
+        const found = store.find(all[pick % all.length]?.id ?? 0);
+        const copy = (text: string) =>
+          store.put({ ...textClip(text), pinned: false, firstCopiedAt: 0, copiedAt: 0 }, store.topPosition(0));
+        store.write(() => {
+          if (action === 'add' || !found) copy(text);
+          else if (action === 'repeat') copy(found.row.preview);
+          else if (action === 'pin') store.update(found, { pinned: !found.row.pinned });
+          else if (action === 'remove') found.shelf.remove(found.row);
+          else while (store.disk.index.purge());
+        });
+      }
+      for (const query of queries) {
+        const expected = list({}).filter((item) => searchTerms(query).every((t) => fold(item.preview).includes(t)));
+        expect(list({ query })).toEqual(expected);
+        expect(list({ query, pinned: true })).toEqual(expected.filter((item) => item.pinned));
+      }
+      store.disk.sql.run("INSERT INTO short_index (short_index) VALUES ('integrity-check')");
+    }),
+    { numRuns: 40 },
+  );
+});
+
+test('filters by kind, pin and time, with and without terms', async () => {
+  const { history, add, previews } = open();
+  await history.pin((await add('old pin', { copiedAt: 1000 })).id, true);
+  await add('old note', { copiedAt: 2000 });
+  await add('https://example.com/o', { copiedAt: 3000 });
+  await history.add(filesClip(['file:///tmp/h%C3%B4tel/o.txt'], { copiedAt: 4000 }));
+  await history.add(imageClip(1, { copiedAt: 5000 }));
+  for (const query of ['', 'o']) {
+    expect(await previews({ query, kind: 'link' })).toEqual(['https://example.com/o']);
+    expect(await previews({ query, pinned: true })).toEqual(['old pin']);
+    expect(await previews({ query, pinned: false, kind: 'text' })).toEqual(['old note']);
+    expect(await previews({ query, since: 2500, kind: 'text' })).toEqual(['old pin']);
+    expect(await previews({ query, since: 2000, kind: 'text' })).toEqual(['old note', 'old pin']);
+  }
+  expect((await history.search({ query: 'hotel' })).items).toMatchObject([{ kind: 'files' }]);
+});
+
+test('pages run through short, long and in-memory clips in order', async () => {
+  const { history, add } = open();
+  const ids = [];
+  for (let n = 0; n < 12; n++) {
+    ids.unshift((await add(`page ${n} ${n % 3 ? '' : 'x '.repeat(10_000)}`, { sensitive: n % 4 === 0 })).id);
+  }
+  for (const query of ['', 'page']) {
+    const pages = [await history.search({ query, limit: 4 })];
+    for (let cursor; (cursor = pages.at(-1)!.nextCursor);)
+      pages.push(await history.search({ query, limit: 4, cursor }));
+    expect(pages).toHaveLength(3);
+    expect(pages.flatMap((page) => page.items.map((item) => item.id))).toEqual(ids);
+  }
+  await expect(history.search({ cursor: 'nonsense' })).rejects.toMatchObject({ code: 'invalid_input' });
+});
+
+test('finds words far apart, and across passages, in a long text, and previews the match', async () => {
+  const { add, previews } = open();
+  const filler = (bytes: number) => 'lorem ipsum\n'.repeat(bytes).slice(0, bytes);
+  const straddling = Array.from({ length: 200 }, (_, n) => `字${n}`).join('');
+  await add(`opening ${filler(16_300)}${straddling} ${filler(1_000_000)} Finàle here`);
+  expect(await previews(`opening ${straddling}`)).toHaveLength(1);
+  await expect.poll(() => previews('finale')).toEqual([expect.stringMatching(/^….*Finàle here$/s)]);
+  expect(await previews('finale opening')).toHaveLength(1);
+  expect(await previews('finale absent')).toEqual([]);
+});
+
+test('matches map back to the original text', () => {
+  const marked = (text: string, query: string) =>
+    matchRanges(text, searchTerms(query)).map(([start, end]) => text.slice(start, end));
+  expect(marked('Foo food', 'oo fo')).toEqual(['Foo', 'foo']);
+  expect(marked('🌸 Straße cafe\u0301!', 'CAFÉ ss')).toEqual(['ß', 'cafe\u0301']);
+  expect(marked('か が', 'が')).toEqual(['が']);
+  expect(marked('anything', '')).toEqual([]);
+});
+
+test('no search scans the clips, and none but the few long matches is sorted', () => {
+  const shelf = new Shelf(openMemoryDatabase());
+  shelf.insert({ ...textClip('long '.repeat(5000)), id: 1, position: 1, pinned: false, firstCopiedAt: 0 });
+  shelf.index.advance();
+  const { sql } = shelf;
+  const all = sql.all.bind(sql);
+  const plans = new Map<string, string>();
+  sql.all = (text: string, ...values: unknown[]) => {
+    const steps = all<{ detail: string }>(`EXPLAIN QUERY PLAN ${text}`, ...values);
+    plans.set(text, steps.map((step) => step.detail).join('\n'));
+    return all(text, ...values);
+  };
+  for (const query of ['', 'long']) {
+    for (const filter of [{}, { kind: 'link' }, { pinned: true }, { since: 5 }, { kind: 'image', since: 5 }] as const) {
+      search([shelf], { query, ...filter });
+    }
+  }
+  shelf.rowsAfter(0, 1, { unpinned: true });
+  shelf.repeatOf(textClip('x'));
+  expect(plans.size).toBeGreaterThan(10);
+  for (const [text, plan] of plans) {
+    expect(plan).not.toMatch(/SCAN (clips|stale_passages)/);
+    if (text.includes('json_each')) expect(plan).toContain('SEARCH clips USING INTEGER PRIMARY KEY (rowid=?)');
+    else expect(plan).not.toContain('TEMP B-TREE');
+    if (text.includes('MATCH')) expect(plan).toMatch(/^SCAN short_index VIRTUAL TABLE/);
+    else if (text.includes('@kind') && !text.includes('json_each')) expect(plan).toContain('kind=?');
+  }
+});
