@@ -1,0 +1,35 @@
+// Reading a paste as a list of paths.
+import { KiB } from '../system/limits';
+
+/** A longer paste is not a list of paths. */
+export const MAX_PATH_LIST_BYTES = 64 * KiB;
+
+const WORD = /"[^"]*"(?=\s|$)|'[^']*'(?=\s|$)|(?:\\ |\S)+/g;
+
+function unquoted(word: string): string {
+  const isQuoted = /^(["']).*\1$/s.test(word);
+  const text = isQuoted ? word.slice(1, -1) : word;
+  // In a Windows path, a backslash is a separator.
+  return text.startsWith('/') && !word.startsWith("'") ? text.replace(/\\([ "'$`\\])/g, '$1') : text;
+}
+
+/**
+ * What `resolve` makes of each path in the paste, quoted or not. Undefined unless it accepts them all, so that text
+ * which merely mentions a path stays as it is.
+ */
+export async function resolvePaths(
+  paste: Buffer,
+  resolve: (path: string) => Promise<string | undefined>,
+): Promise<string[] | undefined> {
+  if (paste.length > MAX_PATH_LIST_BYTES) return undefined;
+  const text = paste.toString().trim();
+  // One path may hold spaces and no quotes.
+  const whole = await resolve(text);
+  const paths: string[] = [];
+  for (const word of text.match(WORD) ?? []) {
+    const path = await resolve(unquoted(word));
+    if (!path) return whole ? [whole] : undefined;
+    paths.push(path);
+  }
+  return paths.length > 0 ? paths : undefined;
+}

@@ -1,0 +1,92 @@
+// The pseudo-terminal on Linux and macOS. node-pty won't do here: its programs can't be suspended, it drops output
+// that is unread 200 ms after an exit, and a write to a program that is not reading spins the event loop.
+import { spawn } from 'node:child_process';
+import { closeSync, constants, openSync, readSync } from 'node:fs';
+import { constants as os } from 'node:os';
+import { isatty, ReadStream } from 'node:tty';
+import { UserError } from '../../system/errors';
+import { KiB } from '../../system/limits';
+import { entryFile, nodeEnv } from '../../system/package';
+import type { JobReport, JobRequest } from './job';
+import { C, errorName, isCanonical, lastError, libc, opaque, terminalSettings } from './libc';
+import type { OpenPty } from './pty';
+import { PtyWriter } from './writer';
+
+const { O_RDWR, O_NOCTTY, O_NONBLOCK, O_RDONLY } = constants;
+const STDIN = 0;
+const STDERR_IN_LEADER = 4;
+/** More than a terminal can hold, so that a background process that keeps writing can't delay the exit. */
+const MAX_DRAIN_READS = 256;
+
+function openPair() {
+  const master = openSync('/dev/ptmx', O_RDWR | O_NOCTTY);
+  if (libc.grantpt(master) || libc.unlockpt(master))
+    throw new UserError('unavailable', `No pseudo-terminal could be opened (${errorName(lastError())}).`);
+  const path: string = libc.ptsname(master);
+  // Held open here, so that the master never hangs up with output still unread.
+  const slave = openSync(path, O_RDONLY | O_NOCTTY);
+  libc.fcntl(master, C.F_SETFL, 'int', O_NONBLOCK);
+  return { master, slave, path };
+}
+
+export const openPosixPty: OpenPty = (launch, events) => {
+  const { master, slave, path } = openPair();
+  const found = terminalSettings(STDIN);
+  const raw = Buffer.from(found);
+  libc.cfmakeraw(raw);
+  if (isCanonical(found)) libc.tcsetattr(slave, C.TCSANOW, found);
+
+  function fit(fewerRows = 0): void {
+    const size = opaque();
+    libc.ioctl(STDIN, C.TIOCGWINSZ, 'void *', size);
+    size.writeUInt16LE(Math.max(0, size.readUInt16LE() - fewerRows));
+    libc.ioctl(slave, C.TIOCSWINSZ, 'void *', size);
+  }
+  fit();
+
+  const buffer = Buffer.allocUnsafe(64 * KiB);
+  const deliver = (length: number) => (events.output(buffer.subarray(0, length)), true);
+  const reader = new ReadStream(master, { onread: { buffer, callback: deliver } });
+  reader.on('error', () => {}).resume();
+  function drain(): void {
+    try {
+      for (let reads = 0; reads < MAX_DRAIN_READS; reads++) deliver(readSync(master, buffer));
+    } catch {
+      // Nothing is left.
+    }
+  }
+
+  const writer = new PtyWriter(master, events.full);
+  const ownStderr = !isatty(2);
+  const leader = spawn(process.execPath, [entryFile('job-control')], {
+    detached: true,
+    env: nodeEnv(),
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc', ownStderr ? 2 : 'ignore'],
+  });
+  const request = (message: JobRequest) => leader.send(message, () => {});
+  const onLeaderGone = () => events.ended({ signal: os.signals.SIGHUP });
+  leader.on('error', onLeaderGone).on('exit', onLeaderGone);
+  leader.on('message', (report: JobReport) => {
+    // Keys such as Ctrl+C have no one to reach before this.
+    if (report === 'started') return writer.start();
+    drain();
+    if (report === 'stopped') events.stopped();
+    else events.ended(report);
+  });
+  request({ launch, terminal: path, stderr: ownStderr ? STDERR_IN_LEADER : undefined });
+
+  return {
+    write: (bytes) => writer.write(bytes),
+    fit,
+    signal: (signal) => void request({ signal }),
+    setRaw: (isRaw) => libc.tcsetattr(STDIN, C.TCSANOW, isRaw ? raw : found),
+    readsLines: () => isCanonical(terminalSettings(slave)),
+    close() {
+      writer.stop();
+      leader.removeAllListeners('message').off('exit', onLeaderGone).unref();
+      if (leader.connected) leader.disconnect();
+      reader.destroy();
+      closeSync(slave);
+    },
+  };
+};

@@ -1,0 +1,40 @@
+// A program in a pseudo-terminal of its own, in front of the user's terminal.
+
+export interface Launch {
+  /** The program's path, and its name as it was typed. */
+  file: string;
+  name: string;
+  args: string[];
+  env: NodeJS.ProcessEnv;
+}
+
+export type Ending = { code: number } | { signal: number };
+
+export interface PtyEvents {
+  /** `bytes` is only valid during the call. */
+  output(bytes: Buffer): void;
+  /** Input is backing up, or has drained again. */
+  full(isFull: boolean): void;
+  /** The program was suspended. All its output has been delivered. */
+  stopped(): void;
+  /** All its output has been delivered. */
+  ended(ending: Ending): void;
+}
+
+export interface Pty {
+  write(bytes: Buffer): void;
+  /** Gives the program the size of the user's terminal, less `fewerRows`. */
+  fit(fewerRows?: number): void;
+  signal(name: NodeJS.Signals): void;
+  /** Switches the user's terminal to raw bytes, or back to how it was found. */
+  setRaw(raw: boolean): void;
+  /** Whether the program has left its terminal collecting whole lines. False where that can't be known. */
+  readsLines(): boolean;
+  /** Hangs up on the program, if it still runs. */
+  close(): void;
+}
+
+export type OpenPty = (launch: Launch, events: PtyEvents) => Pty;
+
+export const loadPty = async (): Promise<OpenPty> =>
+  process.platform === 'win32' ? (await import('./windows')).openWindowsPty : (await import('./posix')).openPosixPty;

@@ -1,0 +1,26 @@
+// An ssh that shares its connection does not exit while our channel is open, so the logout has to be noticed here.
+// Its one sign is that ssh puts the terminal back to reading lines, and no event tells of that.
+import type { Stop } from '../../system/emitter';
+import type { Session } from '../session';
+
+/** A logout nearly always follows output, so the checks start quick and thin out in the silence. */
+const CHECK_MS = { first: 25, last: 2000 };
+
+export function watchForLogout(session: Pick<Session, 'onOutput' | 'readsLines'>, onLogout: () => void): Stop {
+  let timer: NodeJS.Timeout | undefined;
+  let delay = 0;
+  function checkIn(milliseconds: number): void {
+    clearTimeout(timer);
+    delay = Math.min(milliseconds, CHECK_MS.last);
+    timer = setTimeout(() => {
+      checkIn(delay * 2);
+      if (session.readsLines()) onLogout();
+    }, delay).unref();
+  }
+  checkIn(CHECK_MS.first);
+  const stopListening = session.onOutput(() => delay > CHECK_MS.first && checkIn(CHECK_MS.first));
+  return () => {
+    stopListening();
+    clearTimeout(timer);
+  };
+}

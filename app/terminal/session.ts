@@ -1,0 +1,125 @@
+// Stands between the user's terminal and a program: bytes, size, signals and suspending pass both ways.
+import { writeSync } from 'node:fs';
+import { constants } from 'node:os';
+import { Emitter } from '../system/emitter';
+import { messageOf } from '../system/errors';
+import { InputRelay, type PasteHandler } from './input/relay';
+import { loadPty, type Ending, type Launch, type OpenPty, type Pty } from './pty/pty';
+import { ScreenModes } from './screen-modes';
+import { StatusLine } from './status-line';
+
+const isWindows = process.platform === 'win32';
+const FORWARDED: NodeJS.Signals[] = isWindows
+  ? ['SIGHUP', 'SIGBREAK']
+  : ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR1', 'SIGUSR2', 'SIGTSTP'];
+const REDRAW_MS = 100;
+
+export class Session {
+  readonly status = new StatusLine({
+    write: (text) => this.#print(Buffer.from(text)),
+    columns: () => process.stdout.columns || 80,
+    redraw: () => this.#redraw(),
+  });
+  readonly #output = new Emitter<void>();
+  readonly onOutput = this.#output.on;
+  readonly #modes = new ScreenModes();
+  readonly #listeners = new Map<NodeJS.Signals, () => void>();
+  /** Why input is not being read. */
+  readonly #full = { relay: false, pty: false };
+  #pty?: Pty;
+
+  /** Runs the program to its end, and leaves the terminal as it was found. */
+  async run(launch: Launch, handler: PasteHandler): Promise<Ending> {
+    const openPty = await loadPty();
+    try {
+      const ending = await new Promise<Ending>((ended) => this.#start(openPty, launch, handler, ended));
+      // What a program that succeeded leaves set, it meant to.
+      if (!('code' in ending && ending.code === 0)) this.#print(Buffer.from(this.#modes.undo()));
+      return ending;
+    } finally {
+      this.#finish();
+    }
+  }
+
+  readsLines(): boolean {
+    return this.#pty?.readsLines() ?? true;
+  }
+
+  #start(openPty: OpenPty, launch: Launch, handler: PasteHandler, ended: (ending: Ending) => void): void {
+    const pty = (this.#pty = openPty(launch, {
+      output: (bytes) => {
+        this.#print(bytes);
+        this.#modes.see(bytes);
+        this.#output.emit();
+      },
+      full: (isFull) => this.#setFull('pty', isFull),
+      stopped: () => this.#suspend(pty),
+      ended,
+    }));
+    const relay = new InputRelay(handler, {
+      write: (bytes) => this.#pty?.write(bytes),
+      setFull: (isFull) => this.#setFull('relay', isFull),
+      onError: (error) => this.status.notify(messageOf(error)),
+    });
+
+    // Before the listeners below: in the background, this is where the shell's job stops until it is brought forward.
+    pty.setRaw(true);
+    for (const name of FORWARDED) this.#listeners.set(name, () => pty.signal(name));
+    if (!isWindows) this.#listeners.set('SIGCONT', () => (pty.setRaw(true), pty.fit()));
+    for (const [name, listener] of this.#listeners) process.on(name, listener);
+    process.stdout.on('resize', () => this.#pty?.fit()).on('error', () => {});
+
+    const hangUp = () => ended({ signal: constants.signals.SIGHUP });
+    process.stdin.on('end', hangUp).on('error', hangUp);
+    process.stdin.on('data', (chunk: Buffer) => {
+      this.status.onInput();
+      relay.push(chunk);
+    });
+  }
+
+  #finish(): void {
+    const pty = this.#pty;
+    if (!pty) return;
+    this.#pty = undefined;
+    process.stdin.pause();
+    pty.setRaw(false);
+    pty.close();
+    for (const [name, listener] of this.#listeners) process.off(name, listener);
+  }
+
+  /** Blocks while the terminal is behind, which in turn holds the program back. */
+  #print(bytes: Buffer): void {
+    if (!this.#pty) return;
+    // A Windows console takes text, which the stream converts.
+    if (isWindows) return void process.stdout.write(bytes);
+    try {
+      for (let written = 0; written < bytes.length;) written += writeSync(1, bytes, written);
+    } catch {
+      // The terminal has gone, which its input is about to report.
+    }
+  }
+
+  #setFull(part: 'relay' | 'pty', isFull: boolean): void {
+    if (this.#full[part] === isFull || !this.#pty) return;
+    this.#full[part] = isFull;
+    if (this.#full.relay || this.#full.pty) process.stdin.pause();
+    else process.stdin.resume();
+  }
+
+  /** Stops this job as the program's was stopped. The call to `kill` returns when the shell continues it. */
+  #suspend(pty: Pty): void {
+    const forward = this.#listeners.get('SIGTSTP') as () => void;
+    pty.setRaw(false);
+    process.off('SIGTSTP', forward).kill(0, 'SIGTSTP');
+    process.on('SIGTSTP', forward);
+    pty.setRaw(true);
+    pty.fit();
+    pty.signal('SIGCONT');
+  }
+
+  /** A change of size is the one thing that makes every full-screen program draw itself again. */
+  #redraw(): void {
+    this.#pty?.fit(1);
+    setTimeout(() => this.#pty?.fit(), REDRAW_MS).unref();
+  }
+}
