@@ -1,8 +1,9 @@
 // What the wrappers need of this machine: the clipboard's image, and the staging folder.
 import { basename } from 'node:path';
-import type { Caller } from '../client/connect';
-import { Settings } from '../config/settings';
+import type { Caller } from '../client/caller';
+import { findService } from '../client/service';
 import { homeDir } from '../config/home';
+import { Settings } from '../config/settings';
 import { isWsl } from '../desktop/wsl/paths';
 import { openStaging } from '../staging/open';
 import type { Staging } from '../staging/staging';
@@ -10,45 +11,52 @@ import { withDeadline } from '../system/deadline';
 
 /** Keys wait behind a read of the clipboard for this long at most. */
 const READ_MS = 2000;
+/** Reaching a desktop for the first time may mean starting a helper. */
+const CONNECT_MS = 4000;
+const TOO_SLOW = 'the clipboard did not answer in time';
+const LOOKS_STAGED = /[\\/](clip-[0-9a-f]{16}\.\w+)$/;
 
 export class Clips {
   readonly settings = new Settings(homeDir());
   readonly staging: Staging = openStaging(this.settings);
-  #caller?: Promise<Caller>;
+  #desktop?: Promise<Caller>;
 
   /** Gets ready, so that the first paste is as quick as the rest. Reads nothing. */
   warmUp(): void {
-    this.#connect().catch(() => {});
+    this.#withCaller(async () => {}).catch(() => {});
   }
 
   /** The staged path of the image on the clipboard, if there is one. */
   async image(): Promise<string | undefined> {
-    const caller = await this.#connect();
-    const reply = await withDeadline(
-      caller.call('clipboard.get', {}),
-      READ_MS,
-      'The clipboard did not answer in time.',
+    const reply = await this.#withCaller((caller) =>
+      withDeadline(caller.call('clipboard.get', { format: 'image' }), READ_MS, TOO_SLOW),
     );
     return reply.type.startsWith('image/') ? reply.file : undefined;
   }
 
   /** The file of ours that a pasted path stands for. No other file is ever copied or sent. */
   async stagedFile(path: string): Promise<string | undefined> {
+    const name = LOOKS_STAGED.exec(path)?.[1];
+    if (!name) return undefined;
     if (await this.staging.holds(path)) return path;
-    // In WSL, the tray app on Windows offers the copy in its own folder. The same image has the same name in ours.
-    const name = /[\\/]claude-utils[\w-]*[\\/](clip-\w+\.\w+)$/.exec(path)?.[1];
-    if (!name || !isWsl(process.env)) return undefined;
+    // The tray app may have another TMPDIR than this shell. From WSL, it is on Windows and only the name is the same.
     const image = await this.image().catch(() => undefined);
-    return image && basename(image) === name ? image : undefined;
+    return image && (image === path || (isWsl(process.env) && basename(image) === name)) ? image : undefined;
   }
 
   async close(): Promise<void> {
-    await this.#caller?.then((caller) => caller.close()).catch(() => {});
+    const desktop = this.#desktop;
+    this.#desktop = undefined;
+    await desktop?.then((caller) => caller.close()).catch(() => {});
   }
 
-  #connect(): Promise<Caller> {
-    this.#caller ??= import('../client/connect').then(({ connect }) => connect({}));
-    this.#caller.catch(() => (this.#caller = undefined));
-    return this.#caller;
+  /** A session outlasts the tray app's starts and stops, so the service is looked for each time. */
+  async #withCaller<T>(use: (caller: Caller) => Promise<T>): Promise<T> {
+    const service = await withDeadline(findService(), READ_MS, TOO_SLOW);
+    if (service) return use(service).finally(() => service.close());
+    this.#desktop ??= import('../client/direct').then(({ openDirect }) => openDirect({}));
+    // One that can't be opened now may be there next time.
+    this.#desktop.catch(() => (this.#desktop = undefined));
+    return use(await withDeadline(this.#desktop, CONNECT_MS, TOO_SLOW));
   }
 }

@@ -1,0 +1,97 @@
+// What pastes become under `run`, with a real clipboard.
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { screenshotPng } from '../support/pictures';
+import { Sandbox } from '../support/sandbox';
+import { bracketed, XDisplay } from '../support/x-display';
+import { CLI, pasted, recorder, recording, Terminal } from './terminal';
+
+const EMPTY = bracketed('');
+const LOG = 'a line of a log\r'.repeat(4096);
+
+let sandbox: Sandbox;
+let display: XDisplay;
+beforeAll(async () => {
+  sandbox = await Sandbox.create();
+  display = await XDisplay.start(sandbox);
+});
+afterAll(() => sandbox.close());
+
+function record(options: string[] = [], env: Record<string, string> = {}) {
+  const file = join(sandbox.root, randomUUID());
+  return recording(new Terminal(sandbox, [...CLI, 'run', ...options, 'sh', '-c', recorder(file)], env), file);
+}
+
+test('an image is pasted as its path, without the service, with it, and after it has stopped', async () => {
+  const send = await record();
+  async function check(seed: number) {
+    const png = screenshotPng(320, 200, seed);
+    await display.copy(png, 'image/png');
+    const path = pasted(await send('\x16'));
+    expect(readFileSync(path)).toEqual(png);
+    expect(await send(`a${EMPTY}b`)).toBe(`a${bracketed(path)}b`);
+    expect(await send(bracketed(path))).toBe(bracketed(path));
+  }
+  await check(1);
+  const service = await sandbox.startService();
+  await check(2);
+  await service.stop();
+  await check(3);
+});
+
+test('with text on the clipboard, a frozen owner or no desktop, the keys pass unchanged', async () => {
+  const keys = `\x16${EMPTY}x`;
+  const send = await record();
+  await display.copy('text');
+  expect(await send(keys)).toBe(keys);
+  const owner = await display.copy(screenshotPng(64, 48), 'image/png');
+  owner.kill('SIGSTOP');
+  expect(await send('\x16x').finally(() => owner.kill('SIGKILL'))).toBe('\x16x');
+  expect(await (await record([], { DISPLAY: '' }))(keys)).toBe(keys);
+});
+
+test('text of 64 KiB becomes a private file with proper line ends, unless it holds a credential', async () => {
+  const send = await record();
+  const path = pasted(await send(bracketed(LOG)));
+  expect(readFileSync(path, 'utf8')).toBe(LOG.replaceAll('\r', '\n'));
+  expect(statSync(path).mode & 0o777).toBe(0o600);
+  const token = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_');
+  for (const text of [LOG.slice(1), `${LOG}token ${token}\r`]) expect(pasted(await send(bracketed(text))) === text).toBe(true);
+});
+
+test('a size of 0 leaves large text alone', async () => {
+  const home = join(sandbox.root, 'other-home');
+  mkdirSync(home);
+  writeFileSync(join(home, 'config.json'), '{"paste": {"largeTextBytes": 0}}');
+  const send = await record([], { CLAUDE_UTILS_HOME: home });
+  expect(pasted(await send(bracketed(LOG + LOG))) === LOG + LOG).toBe(true);
+});
+
+test("--stage-dir and --as give the container's paths, and git sees nothing", async () => {
+  const project = join(sandbox.root, 'project');
+  const png = screenshotPng(320, 200, 4);
+  await sandbox.run('git', ['init', project]);
+  await display.copy(png, 'image/png');
+  const offered = pasted(await (await record())('\x16'));
+  const name = basename(offered);
+
+  const send = await record(['--stage-dir', 'project/clips', '--as', '/work space/clips']);
+  const inContainer = `"/work space/clips/${name}"`;
+  expect(pasted(await send('\x16'))).toBe(inContainer);
+  expect(readFileSync(join(project, 'clips', name))).toEqual(png);
+  expect(pasted(await send(bracketed(`${offered} "${offered}"`)))).toBe(`${inContainer} ${inContainer}`);
+  expect(pasted(await send(bracketed(LOG)))).toMatch(/^"\/work space\/clips\/clip-\w+\.txt"$/);
+  expect(pasted(await send(bracketed('/etc/passwd')))).toBe('/etc/passwd');
+
+  writeFileSync(join(project, 'clips', 'mine.txt'), '');
+  expect((await sandbox.run('git', ['-C', project, 'status', '--porcelain', '-uall'])).stdout).toBe('?? clips/mine.txt\n');
+});
+
+test('in WSL, Windows paths are pasted as Linux ones', async () => {
+  const send = await record([], { WSL_DISTRO_NAME: 'Debian' });
+  expect(pasted(await send(bracketed('C:\\Users\\x\\a.png')))).toBe('/mnt/c/Users/x/a.png');
+  expect(pasted(await send(bracketed('"C:\\My Files\\a.png" D:\\b.png')))).toBe('"/mnt/c/My Files/a.png" /mnt/d/b.png');
+  expect(pasted(await send(bracketed('see C:\\a.png')))).toBe('see C:\\a.png');
+});
