@@ -117,10 +117,12 @@ export class Sshd {
       `,
     );
     writeFileSync(file('passwd'), `root:*:0:0::/:/bin/false\n${this.user}:*:${UID}:${UID}::${this.home}:${shell}\n`);
+    // With no group called tty, sshd has no need to give terminals away, which takes root.
+    writeFileSync(file('group'), `${this.user}:*:${UID}:\n`);
     this.handOver();
 
     const sshd = ['/usr/sbin/sshd', '-D', '-e', '-f', file('sshd_config')];
-    const asRemoteUser = `mount --bind ${file('passwd')} /etc/passwd && exec setpriv --reuid=${UID} --regid=${UID} --clear-groups "$@"`;
+    const asRemoteUser = `for f in passwd group; do mount --bind ${this.root}/$f /etc/$f; done; exec setpriv --reuid=${UID} --regid=${UID} --clear-groups "$@"`;
     const [program, ...args] = hasSeparateUser ? ['unshare', '-m', 'sh', '-c', asRemoteUser, 'sh', ...sshd] : sshd;
     if (!hasSeparateUser) console.warn('Not root: the remote user is this one, and can read the staging folder.');
     const server = this.sandbox.spawn(program!, args, {

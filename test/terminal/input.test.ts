@@ -16,7 +16,8 @@ const bytes = (text: string) => Buffer.from(text, 'latin1');
 const withImage: PasteHandler = {
   maxPasteBytes: 24,
   onCtrlV: async () => ({ text: '/a.png' }),
-  onPaste: async (body) => (body.length === 0 ? { text: '/a.png' } : body.length >= 12 ? { text: '/a.txt' } : undefined),
+  onPaste: async (body) =>
+    body.length === 0 ? { text: '/a.png' } : body.length >= 12 ? { text: '/a.txt' } : undefined,
 };
 const withNothing: PasteHandler = { maxPasteBytes: 24, onCtrlV: async () => undefined, onPaste: async () => undefined };
 
@@ -38,7 +39,16 @@ async function relayed(handler: PasteHandler, ...chunks: string[]) {
 }
 
 const fragments = ['\x1b', '[', '\x1b[200~', '\x1b[201~', EMPTY, '\x1b[20', '0~', '1~', '\x16', '\x03', '\x1b[118;5u'];
-const more = ['\x1b[118;5:3u', '\x1b[27;5;118~', '\x1b[<0;3;4M', '\x1b]', '\x07', '\x1b\\', '\xf0\x9f\x8c\xb8', '1;'.repeat(12)];
+const more = [
+  '\x1b[118;5:3u',
+  '\x1b[27;5;118~',
+  '\x1b[<0;3;4M',
+  '\x1b]',
+  '\x07',
+  '\x1b\\',
+  '\xf0\x9f\x8c\xb8',
+  '1;'.repeat(12),
+];
 const anyByte = fc.nat(255).map((byte) => String.fromCharCode(byte));
 const anyInput = fc
   .array(fc.oneof(fc.constantFrom(...fragments), fc.constantFrom(...more), anyByte), { maxLength: 30, size: 'max' })
@@ -46,7 +56,8 @@ const anyInput = fc
   .map((parts) => `${parts.join('')}\x1b[201~`);
 const anyChunking = fc.tuple(anyInput, fc.infiniteStream(fc.integer({ min: 1, max: 9 }))).map(([input, sizes]) => {
   const chunks = [];
-  for (let at = 0; at < input.length; at += chunks.at(-1)!.length) chunks.push(input.slice(at, at + sizes.next().value));
+  for (let at = 0; at < input.length; at += chunks.at(-1)!.length)
+    chunks.push(input.slice(at, at + sizes.next().value));
   return chunks;
 });
 
@@ -71,7 +82,10 @@ describe('any chunking of any input', () => {
     fc.assert(
       fc.property(anyChunking, fc.infiniteStream(fc.boolean()), (chunks, stalls) => {
         const scanner = new InputScanner(24);
-        const tokens = chunks.flatMap((chunk) => [...scanner.push(bytes(chunk)), ...(stalls.next().value ? scanner.giveUp() : [])]);
+        const tokens = chunks.flatMap((chunk) => [
+          ...scanner.push(bytes(chunk)),
+          ...(stalls.next().value ? scanner.giveUp() : []),
+        ]);
         expect(tokens.map(({ raw, sent }) => raw.toString('latin1', sent)).join('')).toBe(chunks.join(''));
       }),
       { numRuns: 1500 },

@@ -39,9 +39,15 @@ test.each([
 });
 
 test('on Windows the session is left as it is, and an upload logs in by itself without its forwardings', () => {
-  const { sessionArgs, routes } = planConnection(parseSshArguments('-p 2 -tL 1:a:2 host tmux'.split(' '))!, {}, 'win32');
+  const { sessionArgs, routes } = planConnection(
+    parseSshArguments('-p 2 -tL 1:a:2 host tmux'.split(' '))!,
+    {},
+    'win32',
+  );
   expect(sessionArgs.join(' ')).toBe('-p 2 -t -L 1:a:2 -- host tmux');
-  expect(routes.map((route) => route('COMMAND').join(' '))).toEqual([expect.stringMatching(/^-o BatchMode=yes .*=no -p 2 -T -a -x -- host COMMAND$/)]);
+  expect(routes.map((route) => route('COMMAND').join(' '))).toEqual([
+    expect.stringMatching(/^-o BatchMode=yes .*=no -p 2 -T -a -x -- host COMMAND$/),
+  ]);
 });
 
 function hostWith(loginShell: string, tools: Record<string, string>, before = 'printf Welcome') {
@@ -50,7 +56,12 @@ function hostWith(loginShell: string, tools: Record<string, string>, before = 'p
   for (const folder of [bin, tmp]) mkdirSync(folder);
   for (const [name, program] of Object.entries(tools)) symlinkSync(which.sync(program), join(bin, name));
   const env = { PATH: bin, HOME: root, TMPDIR: tmp };
-  const route = (command: string) => ({ file: which.sync(loginShell), name: loginShell, args: ['-c', `${before}; ${command}`], env });
+  const route = (command: string) => ({
+    file: which.sync(loginShell),
+    name: loginShell,
+    args: ['-c', `${before}; ${command}`],
+    env,
+  });
   return { tmp, uploader: new Uploader([route]) };
 }
 

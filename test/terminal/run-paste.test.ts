@@ -58,7 +58,8 @@ test('text of 64 KiB becomes a private file with proper line ends, unless it hol
   expect(readFileSync(path, 'utf8')).toBe(LOG.replaceAll('\r', '\n'));
   expect(statSync(path).mode & 0o777).toBe(0o600);
   const token = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'].join('_');
-  for (const text of [LOG.slice(1), `${LOG}token ${token}\r`]) expect(pasted(await send(bracketed(text))) === text).toBe(true);
+  for (const text of [LOG.slice(1), `${LOG}token ${token}\r`])
+    expect(pasted(await send(bracketed(text))) === text).toBe(true);
 });
 
 test('a size of 0 leaves large text alone', async () => {
@@ -86,7 +87,9 @@ test("--stage-dir and --as give the container's paths, and git sees nothing", as
   expect(pasted(await send(bracketed('/etc/passwd')))).toBe('/etc/passwd');
 
   writeFileSync(join(project, 'clips', 'mine.txt'), '');
-  expect((await sandbox.run('git', ['-C', project, 'status', '--porcelain', '-uall'])).stdout).toBe('?? clips/mine.txt\n');
+  expect((await sandbox.run('git', ['-C', project, 'status', '--porcelain', '-uall'])).stdout).toBe(
+    '?? clips/mine.txt\n',
+  );
 });
 
 test('in WSL, Windows paths are pasted as Linux ones', async () => {

@@ -108,7 +108,14 @@ test('a wrapper that is killed takes the program with it', async () => {
 });
 
 test("it runs on Electron's Node, without handing that mode on", async () => {
-  const command = [process.execPath, entryFile('cli'), 'run', 'sh', '-c', 'echo "mode=$ELECTRON_RUN_AS_NODE."; read x; exit 3'];
+  const command = [
+    process.execPath,
+    entryFile('cli'),
+    'run',
+    'sh',
+    '-c',
+    'echo "mode=$ELECTRON_RUN_AS_NODE."; read x; exit 3',
+  ];
   const terminal = new Terminal(sandbox, command, { ELECTRON_RUN_AS_NODE: '1' });
   await terminal.shows('mode=.');
   terminal.type('\r');
@@ -117,7 +124,9 @@ test("it runs on Electron's Node, without handing that mode on", async () => {
 
 test('without a terminal, the program simply runs', async () => {
   const input = Buffer.concat([Buffer.from('\x16\x1b[200~\x1b[201~\r\n'), randomBytes(500_000)]);
-  const { bytes, code, stderr } = await sandbox.cli(['run', '--', 'sh', '-c', 'cat; echo "$0" >&2; exit 5', '--help'], { input });
+  const { bytes, code, stderr } = await sandbox.cli(['run', '--', 'sh', '-c', 'cat; echo "$0" >&2; exit 5', '--help'], {
+    input,
+  });
   expect({ code, stderr, same: bytes.equals(input) }).toEqual({ code: 5, stderr: '--help\n', same: true });
 });
 

@@ -1,7 +1,17 @@
 // `ssh` against a real sshd.
 import { randomBytes, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { connect, createServer, type AddressInfo } from 'node:net';
 import { basename, dirname, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -37,9 +47,22 @@ function recorderOn(server: Sshd) {
   return { file, command: `sh ${file}.sh`, quit: () => process.kill(Number(readFileSync(`${file}.pid`, 'utf8'))) };
 }
 
-async function logIn({ server = sshd, config = '', options = [] as string[], wrap = (command: string) => command } = {}) {
+async function logIn({
+  server = sshd,
+  config = '',
+  options = [] as string[],
+  wrap = (command: string) => command,
+} = {}) {
   const { file, command, quit } = recorderOn(server);
-  const terminal = new Terminal(sandbox, [...CLI, 'ssh', ...server.clientOptions(config), ...options, '-t', 'devbox', wrap(command)]);
+  const terminal = new Terminal(sandbox, [
+    ...CLI,
+    'ssh',
+    ...server.clientOptions(config),
+    ...options,
+    '-t',
+    'devbox',
+    wrap(command),
+  ]);
   const send = await recording(terminal, file);
   const logOut = async () => (quit(), terminal.ended);
   /** Pastes a staged file, and checks that what arrives names a copy of it. */
@@ -87,7 +110,14 @@ test('only files that we staged are sent, several at once too, and again if the 
   writeFileSync(elsewhere, 'private');
   symlinkSync(elsewhere, link);
   await display.copy('x'.repeat(100_000));
-  const others = ['', elsewhere, link, `${dirname(first)}/../../${basename(first)}`, `see ${first}`, 'x'.repeat(100_000)];
+  const others = [
+    '',
+    elsewhere,
+    link,
+    `${dirname(first)}/../../${basename(first)}`,
+    `see ${first}`,
+    'x'.repeat(100_000),
+  ];
   // The last two are a path that is typed, and one that the terminal reports as its title.
   const untouched = [...others.map(bracketed), first, `\x1b]l${bracketed(first)}\x1b\\`].join('');
   expect((await send(untouched)) === untouched).toBe(true);
@@ -161,7 +191,10 @@ test('a RemoteCommand behind a jump host, with a long TMPDIR and an ssh on PATH 
   writeFileSync(join(shims, 'ssh'), `#!/bin/sh\nexec ${CLI.join(' ')} ssh "$@"\n`, { mode: 0o755 });
   const { file, command, quit } = recorderOn(sshd);
   const options = sshd.clientOptions(`Host devbox\nProxyJump jump\nRequestTTY yes\nRemoteCommand ${command}`);
-  const terminal = new Terminal(sandbox, [join(shims, 'ssh'), ...options, 'devbox'], { PATH: `${shims}:${sandbox.bin}`, TMPDIR: tmp });
+  const terminal = new Terminal(sandbox, [join(shims, 'ssh'), ...options, 'devbox'], {
+    PATH: `${shims}:${sandbox.bin}`,
+    TMPDIR: tmp,
+  });
   const send = await recording(terminal, file);
   const png = screenshotPng(64, 48);
   await display.copy(png, 'image/png');

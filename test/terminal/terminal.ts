@@ -73,7 +73,9 @@ export async function recording(terminal: Terminal, file: string) {
   return async (...inputs: (string | Buffer)[]) => {
     for (const input of [...inputs, '<end>']) terminal.type(input);
     await until(() => received().subarray(-5).toString() === '<end>').catch(() => {
-      throw new Error(`got ${JSON.stringify(received().toString().slice(-500))}, showed ${JSON.stringify(terminal.text)}`);
+      throw new Error(
+        `got ${JSON.stringify(received().toString().slice(-500))}, showed ${JSON.stringify(terminal.text)}`,
+      );
     });
     const bytes = received();
     taken += bytes.length;
@@ -84,6 +86,7 @@ export async function recording(terminal: Terminal, file: string) {
 /** The text of what must be exactly one bracketed paste. */
 export function pasted(input: string) {
   const [before, text, after, ...more] = input.replaceAll('\x1b[201~', '\x1b[200~').split('\x1b[200~');
-  if (before || after !== '' || more.length > 0) throw new Error(`not one paste: ${JSON.stringify(input.slice(0, 500))}`);
+  if (before || after !== '' || more.length > 0)
+    throw new Error(`not one paste: ${JSON.stringify(input.slice(0, 500))}`);
   return text!;
 }
