@@ -24,6 +24,6 @@ export const withClipboard = async <T>(
 /** With no service this may start the command over on another Node, so `work` must hold all its side effects. */
 export async function withHistory<T>({ port }: CommonOptions, work: (call: Call) => Promise<T>): Promise<T> {
   const service = await findService({ port });
-  // if (!service) return using(await (await import('./own-history')).openOwnHistory(), work); //WIRE:app/core/open.ts,app/history/open.ts
-  return using(service as Caller, work);
+  if (!service) return using(await (await import('./own-history')).openOwnHistory(), work);
+  return using(service, work);
 }

@@ -5,8 +5,8 @@ import { complain, UsageError } from './output';
 async function main(argv: string[]): Promise<void> {
   const [command, ...rest] = argv;
   // The wrappers' arguments belong to the program that they run, so nothing here may parse them.
-  // if (command === 'run') process.exit(await (await import('../terminal/run')).runCommand(rest)); //WIRE:app/terminal/run.ts
-  // if (command === 'ssh') process.exit(await (await import('../terminal/ssh')).sshCommand(rest)); //WIRE:app/terminal/ssh.ts
+  if (command === 'run') process.exit(await (await import('../terminal/run')).runCommand(rest));
+  if (command === 'ssh') process.exit(await (await import('../terminal/ssh')).sshCommand(rest));
   await (await import('./program')).runProgram(argv);
 }
 

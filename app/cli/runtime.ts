@@ -11,6 +11,7 @@ export async function requireSqliteNode(): Promise<void> {
   if (parseInt(process.versions.node) >= OLDEST_FOR_SQLITE) return;
   const [file, args, env] = [await ensureElectron(), [entryFile('cli'), ...process.argv.slice(2)], nodeEnv()];
   // Replacing this process leaves no idle Node beside the service, and nothing to pass signals through.
-  // if (process.platform !== 'win32') process.exit((await import('../terminal/pty/exec')).exec({ file, name: file, args, env })); //WIRE:app/terminal/pty/exec.ts
+  if (process.platform !== 'win32')
+    process.exit((await import('../terminal/pty/exec')).exec({ file, name: file, args, env }));
   process.exit(await attend(spawn(file, args, { env, stdio: 'inherit' })));
 }
