@@ -53,7 +53,7 @@ export async function loadCopier(display: string) {
       put(request.target, 8, bytes);
     }
     const property = bytes || name === 'TARGETS' ? request.property : 0;
-    x.SendEvent(request.requestor, 0, 0, { ...request, type: x11.eventTypes.SelectionNotify, property });
+    x.SendEvent(request.requestor, 0, 0, { ...request, type: undefined, name: 'SelectionNotify', property });
   }
 
   x.on('event', (event: any) => {

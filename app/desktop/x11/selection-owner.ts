@@ -6,7 +6,6 @@ import { cardinals, NONE, PROPERTY_CHANGE_MASK, PROPERTY_DELETED, type Selection
 /** The most that fits in one request without the BIG-REQUESTS extension. */
 const PIECE_BYTES = 262_000;
 const STALLED_READER_MS = 30_000;
-const SELECTION_NOTIFY = 31;
 
 export interface Content {
   /** What is on offer at this moment. */
@@ -55,7 +54,7 @@ export class SelectionOwner {
     const property = request.property || request.target;
     const served =
       content && (await this.#convert(content, request.requestor, request.target, property).catch(() => false));
-    const reply = { ...request, type: SELECTION_NOTIFY, property: served ? property : NONE };
+    const reply = { ...request, type: undefined, name: 'SelectionNotify', property: served ? property : NONE };
     this.x.send('SendEvent', request.requestor, 0, 0, reply);
   }
 
