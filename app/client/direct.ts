@@ -1,7 +1,10 @@
+import { openCore } from '../core/open';
 import type { Surface } from '../operations/operation';
-import { UserError } from '../system/errors';
+import { callerFor } from '../operations/operations';
 import type { Caller } from './caller';
 
+/** Runs operations in this process, on a desktop that it reads itself. */
 export async function openDirect(options: { write?: boolean; display?: string; surface?: Surface }): Promise<Caller> {
-  throw new UserError('unavailable', `${options.display ?? 'The desktop'} needs the service. Run: claude-utils start`);
+  const core = await openCore({ write: options.write, display: options.display });
+  return { call: callerFor(core, options.surface ?? 'rest'), close: () => core.close() };
 }

@@ -1,5 +1,7 @@
 import type { ClipboardState } from '../clipboard/clip';
+import type { Core } from '../core/core';
 import type { Stop } from '../system/emitter';
+import { codeOf } from '../system/errors';
 import { noContent, stateContent, type Content, type Format } from './content';
 import type { Context } from './operation';
 
@@ -14,11 +16,17 @@ function sharedContent(state: ClipboardState, format: Format, context: Context):
   return content;
 }
 
+/** A command connects on first use, and may then report the copy that is there already, which this returns. */
+const reachDesktop = (core: Core) =>
+  core.clipboard.current().catch((error) => {
+    // Only the lack of a desktop matters: the next copy may be readable where this one is not.
+    if (codeOf(error) === 'unavailable') throw error;
+  });
+
 /** Calls `onCopy` for each copy, until it has stopped the watch or the caller has gone. */
 async function watch(context: Context, onCopy: (state: ClipboardState, stop: Stop) => void, limitMs?: number) {
   const { core, signal } = context;
-  // A command reaches the desktop on first use, and sees no change before that. What it holds now may be unreadable.
-  if (!core.host) await core.clipboard.current().catch(() => undefined);
+  const before = core.host ? undefined : await reachDesktop(core);
   if (signal?.aborted) return;
   await new Promise<void>((resolve) => {
     const stop = () => {
@@ -27,7 +35,9 @@ async function watch(context: Context, onCopy: (state: ClipboardState, stop: Sto
       signal?.removeEventListener('abort', stop);
       resolve();
     };
-    const unsubscribe = core.clipboard.onChange((state) => state.status !== 'empty' && onCopy(state, stop));
+    const unsubscribe = core.clipboard.onChange((state) => {
+      if (state !== before && state.status !== 'empty') onCopy(state, stop);
+    });
     const timer = limitMs === undefined ? undefined : setTimeout(stop, limitMs);
     signal?.addEventListener('abort', stop);
   });
