@@ -1,7 +1,7 @@
 import Sqlite, { type Database, type Statement } from 'better-sqlite3';
-import { chmodSync, closeSync, existsSync, openSync, readSync } from 'node:fs';
-import { codeOf, UserError } from '../system/errors';
-import { damage } from './faults';
+import { chmodSync, closeSync, existsSync, openSync, readSync, statSync } from 'node:fs';
+import { UserError } from '../system/errors';
+import { asSchemaDamage, damage } from './faults';
 import { migrate, SCHEMA_VERSION, versionOf } from './migrations';
 import { WriteLog } from './write-log';
 
@@ -59,9 +59,10 @@ function storedVersion(path: string): number {
   const file = openSync(path, 'a+', 0o600);
   const length = readSync(file, header, 0, header.length, 0);
   closeSync(file);
-  if (length === 0) return 0;
+  const hasLog = Boolean(statSync(`${path}-wal`, { throwIfNoEntry: false })?.size);
+  if (length === 0 && !hasLog) return 0;
   if (header.toString('latin1', 0, MAGIC.length) !== MAGIC) throw damage('it is not a database');
-  if (!existsSync(`${path}-wal`)) return header.readInt32BE(VERSION_OFFSET);
+  if (!hasLog) return header.readInt32BE(VERSION_OFFSET);
   // After a kill the version may be in the log alone. A read-only connection never folds the log in.
   const reader = new Sqlite(path, { readonly: true });
   try {
@@ -82,7 +83,7 @@ function configure(db: Database): Connection {
     return new Connection(db, db.memory ? undefined : new WriteLog(db));
   } catch (error) {
     db.close();
-    throw codeOf(error) === 'SQLITE_ERROR' ? damage('its tables are not those of a history') : error;
+    throw asSchemaDamage(error);
   }
 }
 

@@ -5,6 +5,10 @@ export const isDamage = (error: unknown): boolean => /^SQLITE_(CORRUPT|NOTADB)/.
 
 export const damage = (what: string): Error => Object.assign(new Error(what), { code: 'SQLITE_CORRUPT' });
 
+/** While a database is being opened, a missing table or column is damage too. */
+export const asSchemaDamage = (error: unknown): unknown =>
+  codeOf(error) === 'SQLITE_ERROR' ? damage('its tables are not those of a history') : error;
+
 /** The disk took no more. SQLite reports a quota or a file size limit as a plain I/O error. */
 export const isDiskFull = (error: unknown): boolean =>
   /^(SQLITE_(FULL|IOERR_(WRITE|FSYNC|TRUNCATE|SHMSIZE|SHMOPEN))|ENOSPC|EDQUOT|EFBIG)$/.test(codeOf(error) ?? '');

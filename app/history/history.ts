@@ -51,7 +51,7 @@ export interface ImportReport {
 export interface History {
   /** Resolves once the clip is durable, or held in memory if it is sensitive. */
   add(clip: Clip): Promise<HistoryItem>;
-  /** Sees every `add` called before it. Credentials are never matched. */
+  /** Sees every `add` called before it, though text past 256 KiB may take some seconds more. Credentials are never matched. */
   search(query: HistoryQuery): Promise<HistoryPage>;
   /** The whole clip, unmasked. */
   get(id: number): Promise<{ item: HistoryItem; clip: Clip } | undefined>;

@@ -1,10 +1,10 @@
 // Owns the open store: runs work on it in order, does its upkeep, and replaces it if it turns out damaged.
 import { join } from 'node:path';
 import { setImmediate as letOthersIn } from 'node:timers/promises';
-import { codeOf, messageOf } from '../system/errors';
+import { messageOf } from '../system/errors';
 import { openDatabase, openMemoryDatabase } from './database';
-import { damage, isDamage, isDiskFull } from './faults';
-import { finishRecovery, setAside } from './recovery';
+import { asSchemaDamage, isDamage, isDiskFull } from './faults';
+import { finishRecovery, resumeSetAside, setAside } from './recovery';
 import { Shelf } from './shelf';
 import { Store } from './store';
 import { checkTable, eraseSome, indexSome, tablesToCheck } from './upkeep';
@@ -73,6 +73,7 @@ export class Keeper {
 
   async #open(): Promise<Store> {
     if (this.#closed) throw new Error('The history is closed.');
+    resumeSetAside(this.#path);
     const sql = openDatabase(this.#path);
     try {
       const disk = new Shelf(sql);
@@ -82,7 +83,7 @@ export class Keeper {
       this.#store = new Store(disk, this.#memory);
     } catch (error) {
       sql.close();
-      throw codeOf(error) === 'SQLITE_ERROR' ? damage('its tables are not those of a history') : error;
+      throw asSchemaDamage(error);
     }
     this.#scheduleUpkeep();
     return this.#store;

@@ -117,7 +117,7 @@ export function openHistory({ home, settings, notices, images }: HistoryOptions)
     delete: async (ids, { undoable = false } = {}) => afterRemoval(await worker.call('delete', ids, undoable)),
 
     async undoDelete() {
-      const items = await worker.call('undoDelete');
+      const items = await worker.call('undoDelete', evictionLimits());
       if (items.length > 0) afterChange();
       return items;
     },

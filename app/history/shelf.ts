@@ -165,9 +165,10 @@ export class Shelf {
   }
 
   #count({ id, pinned, bytes }: Pick<Row, 'id' | 'pinned' | 'bytes'>, sign: 1 | -1): void {
+    // Naming the row spares a statement journal, which would make the index flush for every clip.
     this.sql.run(
       `UPDATE state SET lastId = max(lastId, ?), items = items + ?, bytes = bytes + ?,
-       pinnedItems = pinnedItems + ?, pinnedBytes = pinnedBytes + ?`,
+       pinnedItems = pinnedItems + ?, pinnedBytes = pinnedBytes + ? WHERE rowid = 1`,
       ...[id, sign, sign * bytes, pinned ? sign : 0, pinned ? sign * bytes : 0],
     );
   }

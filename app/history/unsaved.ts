@@ -13,6 +13,7 @@ export class UnsavedClips {
   #timer?: NodeJS.Timeout;
   #delay = FIRST_RETRY_MS;
   #retrying?: Promise<void>;
+  #closed = false;
 
   /** `save` resolves false if the clip should go on waiting. */
   constructor(
@@ -45,6 +46,7 @@ export class UnsavedClips {
   }
 
   async close(): Promise<void> {
+    this.#closed = true;
     if (!this.isEmpty) await this.retry();
     this.forget();
     clearTimeout(this.#timer);
@@ -62,6 +64,6 @@ export class UnsavedClips {
   }
 
   #schedule(): void {
-    this.#timer ??= setTimeout(() => void this.retry(), this.#delay).unref();
+    if (!this.#closed) this.#timer ??= setTimeout(() => void this.retry(), this.#delay).unref();
   }
 }

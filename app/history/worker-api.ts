@@ -115,11 +115,11 @@ export function workerApi(home: string, keeper: Keeper) {
         return hashes;
       }),
 
-    undoDelete: () =>
+    undoDelete: (limits: Limits) =>
       keeper.change((store) => {
         const entries = [...undoable].at(-1) ?? [];
-        const restore = (entry: Entry) => store.makingRoom(undefined, () => store.put(entry, entry.position ?? 0));
-        const rows = store.write(() => entries.map(restore));
+        const restore = (entry: Entry) => store.makingRoom(limits, () => store.put(entry, entry.position ?? 0));
+        const rows = store.write(() => entries.map(restore)).filter((row) => store.find(row.id));
         undoable.delete(entries);
         return rows.sort((a, b) => b.position - a.position).map(itemOf);
       }),

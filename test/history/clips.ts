@@ -39,3 +39,6 @@ export function randomInts(seed: number) {
     return Math.floor(((state >>> 8) / 2 ** 24) * bound);
   };
 }
+
+/** Mostly short, and now and then long enough to take many pages and passages. */
+export const numberedText = (n: number) => `clip-${n}. ${`word${n} `.repeat(n % 7 === 0 ? 6000 : n % 40)}`;

@@ -12,7 +12,7 @@ import { open } from './support';
 test('finds substrings, in any order, whatever their case, accents, script or length', async () => {
   const { addAll, previews } = open();
   const cases: Record<string, string[]> = {
-    'Crème Brûlée': ['creme', 'ULEE rem', 'ûl', 'cre\u0300me'],
+    'Crème Brûlée': ['creme', 'ULEE rem', 'ûlé', 'cre\u0300me'],
     ΟΔΥΣΣΕΎΣ: ['οδυσσευς', 'ευσ'],
     'Ёлка Straße': ['елка', 'STRASSE'],
     'İSTANBUL Łódź': ['istanbul', 'ıstan', 'lodz'],

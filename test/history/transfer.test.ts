@@ -1,0 +1,119 @@
+import fc from 'fast-check';
+import { readdirSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { LineSplitter } from '../../app/history/lines';
+import { fakeImages, filesClip, imageClip, textClip, token, withHtml } from './clips';
+import { chunks, jsonLines, open } from './support';
+
+test('export then import gives back everything', async () => {
+  const from = open({ images: fakeImages(() => 'words in a picture') });
+  const clips = [
+    textClip('\ufeff nul\0 crlf\r\n \u2028 🌸 ', { source: 'kitty', byAgent: true, copiedAt: 5000 }),
+    textClip(Buffer.from([0x61, 0xff, 0xc3]), { ...withHtml('<b>\0</b>'), copiedAt: 5000 }),
+    textClip('https://example.com', { copiedAt: 1000 }),
+    imageClip(1, withHtml('<img>')),
+    filesClip(['file:///tmp/a']),
+    textClip(token(1), { sensitive: true }),
+    textClip('long '.repeat(100_000)),
+  ];
+  for (const clip of clips) await from.history.pin((await from.history.add(clip)).id, clip.kind === 'link');
+  await expect.poll(() => from.previews('picture')).toHaveLength(1);
+  const exported = await from.exportText(true);
+
+  const to = open();
+  expect(await to.importText(exported)).toEqual({ imported: 7, repeats: 0, errors: [], errorCount: 0 });
+  expect(await to.history.search({})).toEqual(await from.history.search({}));
+  for (const [n, clip] of clips.entries()) expect((await to.history.get(n + 1))!.clip).toEqual(clip);
+  expect(await to.history.imageText(4)).toBe('words in a picture');
+  expect(await to.previews('long')).toHaveLength(1);
+  expect(await to.importText(exported)).toMatchObject({ imported: 0, repeats: 7 });
+  expect(await to.exportText(true)).toBe(exported);
+  expect(to.images.calls.recognize).toBe(0);
+});
+
+test('a BOM, CRLF, blank lines and any chunking make no difference', async () => {
+  const { history, previews } = open();
+  const progress: number[] = [];
+  const file = Buffer.from('\ufeff{"text":"é1"}\r\n\r\n  \n{"text":"é2"}\r\n{"text":"é3"}');
+  const report = await history.import(chunks(file, 3), (lines) => progress.push(lines));
+  expect(report).toEqual({ imported: 3, repeats: 0, errors: [], errorCount: 0 });
+  expect(await previews()).toEqual(['é3', 'é2', 'é1']);
+  expect([...new Set(progress)]).toEqual([0, 1, 2, 3, 4]);
+});
+
+test('bad lines are reported by number, without their content, and cost nothing else', async () => {
+  const { importText, previews } = open();
+  const png = imageClip(1).data;
+  const bad = [
+    [],
+    {},
+    { text: 7 },
+    { text: '' },
+    { text: 'private', copiedAt: 'yesterday' },
+    { type: 'image/png', data: 'private!' },
+    { type: 'image/jpeg', data: png.toString('base64') },
+    { type: 'image/png', data: png.subarray(0, 100).toString('base64') },
+    { type: 'video/mp4', data: 'AAAA' },
+  ];
+  const file = `{"text":"first"}\nprivate words\n{"text":"\xff"}\n${jsonLines(bad)}{"text":"last"}\n`;
+  const report = await importText(Buffer.from(file, 'latin1'));
+  expect(report.errors.map((error) => error.line)).toEqual([2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]);
+  expect(JSON.stringify(report)).not.toContain('private');
+  expect(await previews()).toEqual(['last', 'first']);
+  const many = await importText('x\n'.repeat(150));
+  expect([many.errors.length, many.errorCount]).toEqual([100, 150]);
+  await expect(importText(Buffer.from('\ufeff{"text":"a"}\n', 'utf16le'))).rejects.toThrow('UTF-16');
+});
+
+test('dated lines go where their time puts them, and undated ones on top', async () => {
+  const { add, importText, previews } = open();
+  await add('repeated', { copiedAt: 1000 });
+  await add('present');
+  await importText(
+    jsonLines([{ text: 'old', copiedAt: '2020-01-01T00:00:00Z' }, { text: 'new' }, { text: 'repeated' }]),
+  );
+  await add('copied');
+  expect(await previews()).toEqual(['copied', 'repeated', 'new', 'present', 'old']);
+});
+
+test('an import that would overflow, or whose source fails, changes nothing', async () => {
+  const { history, home, add, importText, previews } = open({ limits: { maxItems: 3, maxMegabytes: 1 } });
+  await add('a');
+  const lines = (...texts: string[]) => jsonLines(texts.map((text) => ({ text, pinned: text === 'pin' })));
+  await expect(importText(lines('pin', 'b', 'c', 'd'))).rejects.toThrow('history.maxItems (3)');
+  await expect(importText(lines('x'.repeat(2e6)))).rejects.toThrow('history.maxMegabytes (1)');
+  async function* failing() {
+    yield Buffer.from(lines('b'));
+    throw new Error('unplugged');
+  }
+  await expect(history.import(failing())).rejects.toThrow('unplugged');
+  expect(await previews()).toEqual(['a']);
+  expect(readdirSync(home).filter((name) => name.startsWith('import'))).toEqual([]);
+  // Repeats and pins take no room.
+  expect(await importText(lines('a', 'b', 'pin', 'b', 'c'))).toMatchObject({ imported: 3, repeats: 2 });
+});
+
+test('captures and searches go on while an import waits for its source', async () => {
+  const { history, add, previews } = open();
+  async function* slow() {
+    yield Buffer.from('{"text":"imported"}\n');
+    await add('captured');
+    expect(await previews()).toEqual(['captured']);
+  }
+  await history.import(slow());
+  expect(await previews()).toEqual(['imported', 'captured']);
+});
+
+test('lines are the same however the bytes are cut, and one that is too long is dropped alone', () => {
+  const part = fc.string({ unit: fc.constantFrom('a', 'b', '\n') });
+  fc.assert(
+    fc.property(fc.array(part), (parts) => {
+      const splitter = new LineSplitter(4);
+      const lines = [...parts.flatMap((text) => [...splitter.push(Buffer.from(text))]), ...splitter.end()];
+      const expected = parts.join('').match(/.*\n|.+/g) ?? [];
+      expect(lines.map((line) => line?.toString())).toEqual(
+        expected.map((line) => (line.trim().length > 4 ? undefined : line.trim())),
+      );
+    }),
+  );
+});
