@@ -4,13 +4,13 @@ import { KiB } from '../system/limits';
 /** A longer paste is not a list of paths. */
 export const MAX_PATH_LIST_BYTES = 64 * KiB;
 
-const WORD = /"[^"]*"(?=\s|$)|'[^']*'(?=\s|$)|(?:\\ |\S)+/g;
+const WORD = /"[^"]*"(?=\s|$)|'[^']*'(?:\\''[^']*')*(?=\s|$)|(?:\\ |\S)+/g;
 
 function unquoted(word: string): string {
-  const isQuoted = /^(["']).*\1$/s.test(word);
-  const text = isQuoted ? word.slice(1, -1) : word;
+  if (/^'.*'$/s.test(word)) return word.slice(1, -1).replaceAll("'\\''", "'");
+  const text = /^".*"$/s.test(word) ? word.slice(1, -1) : word;
   // In a Windows path, a backslash is a separator.
-  return text.startsWith('/') && !word.startsWith("'") ? text.replace(/\\([ "'$`\\])/g, '$1') : text;
+  return text.startsWith('/') ? text.replace(/\\([ "'$`\\])/g, '$1') : text;
 }
 
 /**

@@ -1,6 +1,7 @@
 import { setImmediate as tick } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { pathsAsText } from '../../app/paste/path-text';
 import { InputRelay, type PasteHandler } from '../../app/terminal/input/relay';
 import { InputScanner } from '../../app/terminal/input/scanner';
 import { withLineFeeds } from '../../app/terminal/local-pastes';
@@ -186,6 +187,12 @@ test.each([
 ])('the paths in %j', async (text, paths) => {
   const known = async (path: string) => ['/s/a.png', '/s/my b.png'].find((name) => name === path);
   expect(await resolvePaths(Buffer.from(text), known)).toEqual(paths);
+});
+
+test('paths are read back as we quote them', async () => {
+  const paths = ['/a', '/a b', "/it's", "/it's $5", '/a"b\\c', 'C:\\My Files\\a.png'];
+  const known = async (path: string) => paths.find((name) => name === path);
+  expect(await resolvePaths(Buffer.from(pathsAsText(paths)), known)).toEqual(paths);
 });
 
 test('every kind of line end becomes a line feed', () => {

@@ -1,6 +1,6 @@
 // The test as a terminal: it types bytes at a program and keeps the bytes that come back.
 import { existsSync, readFileSync } from 'node:fs';
-import { spawn, type IPty } from '@lydell/node-pty';
+import { spawn, type IDisposable, type IPty } from '@lydell/node-pty';
 import { onTestFinished } from 'vitest';
 import { entryFile } from '../../app/system/package';
 import { PtyWriter } from '../../app/terminal/pty/writer';
@@ -13,6 +13,7 @@ export class Terminal {
   readonly ended: Promise<{ exitCode: number; signal?: number }>;
   readonly #writer: PtyWriter;
   readonly #chunks: Buffer[] = [];
+  readonly #keeping: IDisposable;
 
   /** Ends with the test. */
   constructor(sandbox: Sandbox, [program, ...args]: string[], env: Record<string, string> = {}) {
@@ -23,7 +24,7 @@ export class Terminal {
       env: { ...sandbox.env, TERM: 'xterm-256color', ...env },
       encoding: null,
     });
-    this.pty.onData((chunk) => this.#chunks.push(chunk as unknown as Buffer));
+    this.#keeping = this.pty.onData((chunk) => this.#chunks.push(chunk as unknown as Buffer));
     this.#writer = new PtyWriter((this.pty as any).fd, () => {});
     this.#writer.start();
     let running = true;
@@ -48,6 +49,11 @@ export class Terminal {
 
   get text() {
     return this.bytes.toString();
+  }
+
+  /** Stops keeping the output. */
+  forget() {
+    this.#keeping.dispose();
   }
 
   type(input: string | Buffer) {

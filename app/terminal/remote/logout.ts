@@ -4,17 +4,21 @@ import type { Stop } from '../../system/emitter';
 import type { Session } from '../session';
 
 /** A logout nearly always follows output, so the checks start quick and thin out in the silence. */
-const CHECK_MS = { first: 25, last: 2000 };
+const CHECK_MS = { first: 25, confirm: 50, last: 2000 };
 
 export function watchForLogout(session: Pick<Session, 'onOutput' | 'readsLines'>, onLogout: () => void): Stop {
   let timer: NodeJS.Timeout | undefined;
   let delay = 0;
+  let wasReadingLines = false;
   function checkIn(milliseconds: number): void {
     clearTimeout(timer);
     delay = Math.min(milliseconds, CHECK_MS.last);
     timer = setTimeout(() => {
-      checkIn(delay * 2);
-      if (session.readsLines()) onLogout();
+      // Seen once, it may only be ssh waking from a suspension.
+      const readsLines = session.readsLines();
+      checkIn(readsLines && !wasReadingLines ? CHECK_MS.confirm : delay * 2);
+      if (readsLines && wasReadingLines) onLogout();
+      wasReadingLines = readsLines;
     }, delay).unref();
   }
   checkIn(CHECK_MS.first);

@@ -1,0 +1,106 @@
+// The wrappers beside `script` and `scp`.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { Staging } from '../../app/staging/staging';
+import { screenshotPng } from '../support/pictures';
+import { Sandbox } from '../support/sandbox';
+import { Sshd } from '../support/sshd';
+import { bracketed } from '../support/x-display';
+import { CLI, Terminal } from '../terminal/terminal';
+import { compare } from './measure';
+
+let sandbox: Sandbox;
+beforeAll(async () => {
+  sandbox = await Sandbox.create();
+  sandbox.provide('script');
+});
+afterAll(() => sandbox.close());
+
+const ECHO = 'stty raw -echo; printf READY; exec cat';
+
+/** Returns a way to type, and to wait for output that ends in `lastCharacter`. */
+async function start(command: string[]) {
+  const terminal = new Terminal(sandbox, command, { SHELL: '/bin/sh' });
+  await terminal.shows('READY');
+  terminal.forget();
+  return (input: string, lastCharacter: string) =>
+    new Promise<Buffer>((resolve) => {
+      const listening = terminal.pty.onData((chunk: any) => {
+        if (chunk.at(-1) !== lastCharacter.charCodeAt(0)) return;
+        listening.dispose();
+        resolve(chunk);
+      });
+      terminal.type(input);
+    });
+}
+
+const startBoth = (script: string) =>
+  Promise.all([start([...CLI, 'run', 'sh', '-c', script]), start(['script', '-qc', script, '/dev/null'])]);
+
+test('key echo', async () => {
+  const [ours, theirs] = await startBoth(ECHO);
+  await compare({
+    path: 'Key echo through `run`',
+    beside: '`script`',
+    target: 1.5,
+    rounds: 1000,
+    warmUps: 50,
+    ours: async () => void (await ours('a', 'a')),
+    theirs: async () => void (await theirs('a', 'a')),
+  });
+});
+
+test.each([
+  ['plain', 'a line of a build log, of about the usual length for one\n'],
+  ['coloured', '\x1b[?2026h\x1b[2K\x1b[1;32m ok \x1b[0m \x1b[38;5;244ma line of a full-screen program\x1b[0m\x1b[?2026l\n'],
+])('bulk output, %s', async (kind, line) => {
+  writeFileSync(join(sandbox.root, 'output'), Buffer.alloc(20_000_000, line));
+  const [ours, theirs] = await startBoth('stty -echo; printf READY; while read x; do cat output; printf "#"; done');
+  await compare({
+    path: `20 MB of ${kind} output through \`run\``,
+    beside: '`script`',
+    target: 1.5,
+    rounds: 7,
+    warmUps: 1,
+    ours: async () => void (await ours('\r', '#')),
+    theirs: async () => void (await theirs('\r', '#')),
+  });
+});
+
+test.each([
+  ['1080p', 1920, 1080],
+  ['4K', 3840, 2160],
+  ['8K', 7680, 4320],
+])('a remote paste, %s', async (name, width, height) => {
+  const sshd = await Sshd.start(sandbox);
+  onTestFinished(() => sshd.close());
+  const folder = join(sandbox.tmp, 'claude-utils');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const staging = new Staging({ folder: async () => folder, minutes: () => 15 });
+  const png = screenshotPng(width, height);
+  const files = await Promise.all(
+    Array.from({ length: 10 }, (_, round) => staging.stage({ type: 'image/png', data: Buffer.concat([png, Buffer.of(round)]) })),
+  );
+  const options = sshd.clientOptions();
+  const logIn = () => start([...CLI, 'ssh', ...options, '-t', 'devbox', ECHO]);
+  const row = {
+    beside: '`scp`',
+    target: 0.5,
+    rounds: 9,
+    warmUps: 1,
+    async theirs(round: number) {
+      expect((await sandbox.run('scp', [...options, files[round]!, `devbox:${sshd.home}/copy`])).code).toBe(0);
+    },
+  };
+  async function paste(session: Awaited<ReturnType<typeof start>>, round: number) {
+    const started = performance.now();
+    const echo = await session(bracketed(files[round]!), '~');
+    const elapsed = performance.now() - started;
+    expect(echo.toString()).toContain(sshd.tmp);
+    return elapsed;
+  }
+  const session = await logIn();
+  await compare({ ...row, path: `Remote paste, ${name}`, ours: (round) => paste(session, round) });
+  await compare({ ...row, path: `A session's first remote paste, ${name}`, rounds: 4, ours: async (round) => paste(await logIn(), round) });
+});
