@@ -1,12 +1,11 @@
 // Follows the modes that a program sets in the terminal, so that those it leaves on when it dies can be undone.
 
-/** Cursor keys, wrapping, the cursor, the alternate screen, mouse and focus reports, pastes, synchronised output. */
-const FOLLOWED = new Set([
-  1, 7, 25, 47, 1047, 1049, 9, 1000, 1002, 1003, 1004, 1005, 1006, 1015, 1016, 2004, 2026, 2031,
-]);
+/** Cursor keys, wrapping, the cursor, the alternate screen, mouse and focus reports, pastes, theme reports. */
+const FOLLOWED = new Set([1, 7, 25, 47, 1047, 1049, 9, 1000, 1002, 1003, 1004, 1005, 1006, 1015, 1016, 2004, 2031]);
 const ON_AT_FIRST = new Set([7, 25]);
+// Mode 2026 brackets every frame, and the terminal ends it by itself.
 // eslint-disable-next-line no-control-regex
-const MODE_CHANGE = /\x1b\[([?<>])([\d;]{0,40})([hlmu])/g;
+const MODE_CHANGE = /\x1b\[([?<>])(?!2026[hl])([\d;]{0,40})([hlmu])/g;
 const LONGEST_CHANGE = 44;
 const ESC = 0x1b;
 

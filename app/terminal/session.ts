@@ -1,7 +1,6 @@
 // Stands between the user's terminal and a program: bytes, size, signals and suspending pass both ways.
 import { writeSync } from 'node:fs';
 import { constants } from 'node:os';
-import { Emitter } from '../system/emitter';
 import { messageOf } from '../system/errors';
 import { InputRelay, type PasteHandler } from './input/relay';
 import { loadPty, type Ending, type Launch, type OpenPty, type Pty } from './pty/pty';
@@ -20,8 +19,8 @@ export class Session {
     columns: () => process.stdout.columns || 80,
     redraw: () => this.#redraw(),
   });
-  readonly #output = new Emitter<void>();
-  readonly onOutput = this.#output.on;
+  /** Called after each piece of the program's output. */
+  onOutput?: () => void;
   readonly #modes = new ScreenModes();
   readonly #listeners = new Map<NodeJS.Signals, () => void>();
   /** Why input is not being read. */
@@ -47,10 +46,15 @@ export class Session {
 
   #start(openPty: OpenPty, launch: Launch, handler: PasteHandler, ended: (ending: Ending) => void): void {
     const pty = (this.#pty = openPty(launch, {
+      input: (bytes) => {
+        this.status.onInput();
+        relay.push(bytes);
+      },
+      hungUp: () => ended({ signal: constants.signals.SIGHUP }),
       output: (bytes) => {
         this.#print(bytes);
         this.#modes.see(bytes);
-        this.#output.emit();
+        this.onOutput?.();
       },
       full: (isFull) => this.#setFull('pty', isFull),
       stopped: () => this.#suspend(pty),
@@ -68,20 +72,14 @@ export class Session {
     if (!isWindows) this.#listeners.set('SIGCONT', () => (pty.setRaw(true), pty.fit()));
     for (const [name, listener] of this.#listeners) process.on(name, listener);
     process.stdout.on('resize', () => this.#pty?.fit()).on('error', () => {});
-
-    const hangUp = () => ended({ signal: constants.signals.SIGHUP });
-    process.stdin.on('end', hangUp).on('error', hangUp);
-    process.stdin.on('data', (chunk: Buffer) => {
-      this.status.onInput();
-      relay.push(chunk);
-    });
+    pty.setReading(true);
   }
 
   #finish(): void {
     const pty = this.#pty;
     if (!pty) return;
     this.#pty = undefined;
-    process.stdin.pause();
+    pty.setReading(false);
     pty.setRaw(false);
     pty.close();
     for (const [name, listener] of this.#listeners) process.off(name, listener);
@@ -102,8 +100,7 @@ export class Session {
   #setFull(part: 'relay' | 'pty', isFull: boolean): void {
     if (this.#full[part] === isFull || !this.#pty) return;
     this.#full[part] = isFull;
-    if (this.#full.relay || this.#full.pty) process.stdin.pause();
-    else process.stdin.resume();
+    this.#pty.setReading(!this.#full.relay && !this.#full.pty);
   }
 
   /** Stops this job as the program's was stopped. The call to `kill` returns when the shell continues it. */

@@ -53,7 +53,10 @@ test('key echo', async () => {
 
 test.each([
   ['plain', 'a line of a build log, of about the usual length for one\n'],
-  ['coloured', '\x1b[?2026h\x1b[2K\x1b[1;32m ok \x1b[0m \x1b[38;5;244ma line of a full-screen program\x1b[0m\x1b[?2026l\n'],
+  [
+    'coloured',
+    '\x1b[?2026h\x1b[2K\x1b[1;32m ok \x1b[0m \x1b[38;5;244ma line of a full-screen program\x1b[0m\x1b[?2026l\n',
+  ],
 ])('bulk output, %s', async (kind, line) => {
   writeFileSync(join(sandbox.root, 'output'), Buffer.alloc(20_000_000, line));
   const [ours, theirs] = await startBoth('stty -echo; printf READY; while read x; do cat output; printf "#"; done');
@@ -80,7 +83,9 @@ test.each([
   const staging = new Staging({ folder: async () => folder, minutes: () => 15 });
   const png = screenshotPng(width, height);
   const files = await Promise.all(
-    Array.from({ length: 10 }, (_, round) => staging.stage({ type: 'image/png', data: Buffer.concat([png, Buffer.of(round)]) })),
+    Array.from({ length: 10 }, (_, round) =>
+      staging.stage({ type: 'image/png', data: Buffer.concat([png, Buffer.of(round)]) }),
+    ),
   );
   const options = sshd.clientOptions();
   const logIn = () => start([...CLI, 'ssh', ...options, '-t', 'devbox', ECHO]);
@@ -102,5 +107,10 @@ test.each([
   }
   const session = await logIn();
   await compare({ ...row, path: `Remote paste, ${name}`, ours: (round) => paste(session, round) });
-  await compare({ ...row, path: `A session's first remote paste, ${name}`, rounds: 4, ours: async (round) => paste(await logIn(), round) });
+  await compare({
+    ...row,
+    path: `A session's first remote paste, ${name}`,
+    rounds: 4,
+    ours: async (round) => paste(await logIn(), round),
+  });
 });

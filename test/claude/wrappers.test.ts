@@ -27,7 +27,9 @@ async function desktop({ windowManager = false } = {}) {
 
 /** The command that runs Claude Code on another host, as another user. */
 async function overSsh(sandbox: Sandbox, wrap = (command: string) => command) {
-  const env = Object.fromEntries(Object.entries(sandbox.env).filter(([name]) => /^(ANTHROPIC_|CLAUDE_CODE_DISABLE)/.test(name)));
+  const env = Object.fromEntries(
+    Object.entries(sandbox.env).filter(([name]) => /^(ANTHROPIC_|CLAUDE_CODE_DISABLE)/.test(name)),
+  );
   const sshd = await Sshd.start(sandbox, { env });
   onTestFinished(() => sshd.close());
   const state = {

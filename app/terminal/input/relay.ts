@@ -59,6 +59,7 @@ export class InputRelay {
   }
 
   push(chunk: Buffer): void {
+    if (!this.#busy && this.#scanner.isPlainKey(chunk)) return this.#typed.push(chunk);
     this.#accept(this.#scanner.push(chunk));
     const reads = ++this.#reads;
     const patience = this.#scanner.patienceMs;

@@ -45,6 +45,11 @@ export class InputScanner {
   /** A paste larger than `maxPasteBytes` comes out as plain bytes. */
   constructor(private readonly maxPasteBytes: number) {}
 
+  /** True of one ordinary key, which needs no scan. */
+  isPlainKey(chunk: Buffer): boolean {
+    return chunk.length === 1 && (chunk[0] as number) > ESC && !this.#paste && !this.#reply && this.#held.length === 0;
+  }
+
   push(chunk: Buffer): Token[] {
     for (let rest = chunk; rest.length > 0;) {
       if (this.#paste) rest = this.#scanPaste(rest, this.#paste);

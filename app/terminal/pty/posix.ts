@@ -14,9 +14,17 @@ import { PtyWriter } from './writer';
 
 const { O_RDWR, O_NOCTTY, O_NONBLOCK, O_RDONLY } = constants;
 const STDIN = 0;
+const READ_BYTES = 64 * KiB;
 const STDERR_IN_LEADER = 4;
 /** More than a terminal can hold, so that a background process that keeps writing can't delay the exit. */
 const MAX_DRAIN_READS = 256;
+
+/** Reads into one buffer, past the stream's own queue, which would double the time that a key takes. */
+function readerOf(fd: number, onBytes: (bytes: Buffer) => void): ReadStream {
+  const buffer = Buffer.allocUnsafe(READ_BYTES);
+  const callback = (length: number) => (onBytes(buffer.subarray(0, length)), true);
+  return new ReadStream(fd, { onread: { buffer, callback } });
+}
 
 function openPair() {
   const master = openSync('/dev/ptmx', O_RDWR | O_NOCTTY);
@@ -44,13 +52,14 @@ export const openPosixPty: OpenPty = (launch, events) => {
   }
   fit();
 
-  const buffer = Buffer.allocUnsafe(64 * KiB);
-  const deliver = (length: number) => (events.output(buffer.subarray(0, length)), true);
-  const reader = new ReadStream(master, { onread: { buffer, callback: deliver } });
+  const keyboard = readerOf(STDIN, (bytes) => events.input(Buffer.from(bytes)));
+  keyboard.on('end', events.hungUp).on('error', events.hungUp);
+  const reader = readerOf(master, events.output);
   reader.on('error', () => {}).resume();
   function drain(): void {
+    const buffer = Buffer.allocUnsafe(READ_BYTES);
     try {
-      for (let reads = 0; reads < MAX_DRAIN_READS; reads++) deliver(readSync(master, buffer));
+      for (let reads = 0; reads < MAX_DRAIN_READS; reads++) events.output(buffer.subarray(0, readSync(master, buffer)));
     } catch {
       // Nothing is left.
     }
@@ -77,6 +86,7 @@ export const openPosixPty: OpenPty = (launch, events) => {
 
   return {
     write: (bytes) => writer.write(bytes),
+    setReading: (reading) => void (reading ? keyboard.resume() : keyboard.pause()),
     fit,
     signal: (signal) => void request({ signal }),
     setRaw: (isRaw) => libc.tcsetattr(STDIN, C.TCSANOW, isRaw ? raw : found),

@@ -11,6 +11,10 @@ export interface Launch {
 export type Ending = { code: number } | { signal: number };
 
 export interface PtyEvents {
+  /** From the user's terminal. */
+  input(bytes: Buffer): void;
+  /** The user's terminal has gone. */
+  hungUp(): void;
   /** `bytes` is only valid during the call. */
   output(bytes: Buffer): void;
   /** Input is backing up, or has drained again. */
@@ -23,6 +27,8 @@ export interface PtyEvents {
 
 export interface Pty {
   write(bytes: Buffer): void;
+  /** Starts or stops reading the user's terminal. */
+  setReading(reading: boolean): void;
   /** Gives the program the size of the user's terminal, less `fewerRows`. */
   fit(fewerRows?: number): void;
   signal(name: NodeJS.Signals): void;

@@ -29,10 +29,12 @@ export const openWindowsPty: OpenPty = ({ file, args, env }, events) => {
     running = false;
     events.ended({ code: exitCode });
   });
+  stdin.pause().on('data', events.input).on('end', events.hungUp).on('error', events.hungUp);
   const end = () => void (running && child.kill());
   return {
     write: (bytes) => child.write(decoder.write(bytes)),
     fit: (fewerRows = 0) => void (running && child.resize(stdout.columns, Math.max(1, stdout.rows - fewerRows))),
+    setReading: (reading) => void (reading ? stdin.resume() : stdin.pause()),
     signal: end,
     setRaw(raw) {
       stdin.setRawMode(raw);

@@ -31,8 +31,10 @@ export class PtyWriter {
   }
 
   write(bytes: Buffer): void {
-    this.#queue.push(bytes);
-    this.#queuedBytes += bytes.length;
+    const written = this.#running && !this.#retry ? this.#writeSome(bytes) : 0;
+    if (written === bytes.length) return;
+    this.#queue.push(bytes.subarray(written));
+    this.#queuedBytes += bytes.length - written;
     if (this.#running && !this.#retry) this.#flush();
     else this.onFull(this.#queuedBytes > MAX_QUEUED_BYTES);
   }

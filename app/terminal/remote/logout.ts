@@ -22,9 +22,9 @@ export function watchForLogout(session: Pick<Session, 'onOutput' | 'readsLines'>
     }, delay).unref();
   }
   checkIn(CHECK_MS.first);
-  const stopListening = session.onOutput(() => delay > CHECK_MS.first && checkIn(CHECK_MS.first));
+  session.onOutput = () => delay > CHECK_MS.confirm && checkIn(CHECK_MS.first);
   return () => {
-    stopListening();
+    session.onOutput = undefined;
     clearTimeout(timer);
   };
 }
