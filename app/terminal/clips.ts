@@ -9,10 +9,10 @@ import { openStaging } from '../staging/open';
 import type { Staging } from '../staging/staging';
 import { withDeadline } from '../system/deadline';
 
-/** Keys wait behind a read of the clipboard for this long at most. */
-const READ_MS = 2000;
-/** Reaching a desktop for the first time may mean starting a helper. */
-const CONNECT_MS = 4000;
+/** Keys wait behind a read of the clipboard for this long at most. In WSL, the first one starts a helper on Windows. */
+const READ_MS = isWsl(process.env) ? 6000 : 3000;
+const FIND_MS = 2000;
+const CLOSE_MS = 1000;
 const TOO_SLOW = 'the clipboard did not answer in time';
 const LOOKS_STAGED = /[\\/](clip-[0-9a-f]{16}\.\w+)$/;
 
@@ -45,18 +45,18 @@ export class Clips {
   }
 
   async close(): Promise<void> {
-    const desktop = this.#desktop;
+    const closing = this.#desktop?.then((caller) => caller.close());
     this.#desktop = undefined;
-    await desktop?.then((caller) => caller.close()).catch(() => {});
+    if (closing) await withDeadline(closing, CLOSE_MS, TOO_SLOW).catch(() => {});
   }
 
   /** A session outlasts the tray app's starts and stops, so the service is looked for each time. */
   async #withCaller<T>(use: (caller: Caller) => Promise<T>): Promise<T> {
-    const service = await withDeadline(findService(), READ_MS, TOO_SLOW);
+    const service = await withDeadline(findService(), FIND_MS, TOO_SLOW);
     if (service) return use(service).finally(() => service.close());
     this.#desktop ??= import('../client/direct').then(({ openDirect }) => openDirect({}));
     // One that can't be opened now may be there next time.
     this.#desktop.catch(() => (this.#desktop = undefined));
-    return use(await withDeadline(this.#desktop, CONNECT_MS, TOO_SLOW));
+    return use(await this.#desktop);
   }
 }

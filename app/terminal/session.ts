@@ -12,6 +12,10 @@ const FORWARDED: NodeJS.Signals[] = isWindows
   ? ['SIGHUP', 'SIGBREAK']
   : ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR1', 'SIGUSR2', 'SIGTSTP'];
 const REDRAW_MS = 100;
+const FOREGROUND_CHECK_MS = 200;
+
+/** Why input is not being read: it has backed up, or the terminal is the shell's for now. */
+type Hold = 'relay' | 'pty' | 'terminal';
 
 export class Session {
   readonly status = new StatusLine({
@@ -23,8 +27,8 @@ export class Session {
   onOutput?: () => void;
   readonly #modes = new ScreenModes();
   readonly #listeners = new Map<NodeJS.Signals, () => void>();
-  /** Why input is not being read. */
-  readonly #full = { relay: false, pty: false };
+  readonly #holds = new Set<Hold>(['terminal']);
+  #foregroundCheck?: NodeJS.Timeout;
   #pty?: Pty;
 
   /** Runs the program to its end, and leaves the terminal as it was found. */
@@ -56,33 +60,49 @@ export class Session {
         this.#modes.see(bytes);
         this.onOutput?.();
       },
-      full: (isFull) => this.#setFull('pty', isFull),
+      full: (isFull) => this.#holdInput('pty', isFull),
       stopped: () => this.#suspend(pty),
       ended,
     }));
     const relay = new InputRelay(handler, {
       write: (bytes) => this.#pty?.write(bytes),
-      setFull: (isFull) => this.#setFull('relay', isFull),
+      setFull: (isFull) => this.#holdInput('relay', isFull),
       onError: (error) => this.status.notify(messageOf(error)),
     });
 
-    // Before the listeners below: in the background, this is where the shell's job stops until it is brought forward.
-    pty.setRaw(true);
     for (const name of FORWARDED) this.#listeners.set(name, () => pty.signal(name));
-    if (!isWindows) this.#listeners.set('SIGCONT', () => (pty.setRaw(true), pty.fit()));
+    if (!isWindows) this.#listeners.set('SIGCONT', () => this.#takeTerminal(pty));
     for (const [name, listener] of this.#listeners) process.on(name, listener);
     process.stdout.on('resize', () => this.#pty?.fit()).on('error', () => {});
-    pty.setReading(true);
+    this.#takeTerminal(pty);
   }
 
   #finish(): void {
     const pty = this.#pty;
     if (!pty) return;
+    this.#releaseTerminal(pty);
     this.#pty = undefined;
-    pty.setReading(false);
-    pty.setRaw(false);
     pty.close();
     for (const [name, listener] of this.#listeners) process.off(name, listener);
+  }
+
+  #takeTerminal(pty: Pty): void {
+    clearTimeout(this.#foregroundCheck);
+    const isInBackground = pty.isInBackground();
+    if (isInBackground) {
+      // A shell sends no signal when it brings a running job forward.
+      this.#foregroundCheck = setTimeout(() => this.#takeTerminal(pty), FOREGROUND_CHECK_MS);
+    } else {
+      pty.setRaw(true);
+      pty.fit();
+    }
+    this.#holdInput('terminal', isInBackground);
+  }
+
+  #releaseTerminal(pty: Pty): void {
+    clearTimeout(this.#foregroundCheck);
+    if (!this.#holds.has('terminal')) pty.setRaw(false);
+    this.#holdInput('terminal', true);
   }
 
   /** Blocks while the terminal is behind, which in turn holds the program back. */
@@ -97,20 +117,20 @@ export class Session {
     }
   }
 
-  #setFull(part: 'relay' | 'pty', isFull: boolean): void {
-    if (this.#full[part] === isFull || !this.#pty) return;
-    this.#full[part] = isFull;
-    this.#pty.setReading(!this.#full.relay && !this.#full.pty);
+  #holdInput(reason: Hold, isHeld: boolean): void {
+    if (this.#holds.has(reason) === isHeld) return;
+    if (isHeld) this.#holds.add(reason);
+    else this.#holds.delete(reason);
+    this.#pty?.setReading(this.#holds.size === 0);
   }
 
   /** Stops this job as the program's was stopped. The call to `kill` returns when the shell continues it. */
   #suspend(pty: Pty): void {
     const forward = this.#listeners.get('SIGTSTP') as () => void;
-    pty.setRaw(false);
+    this.#releaseTerminal(pty);
     process.off('SIGTSTP', forward).kill(0, 'SIGTSTP');
     process.on('SIGTSTP', forward);
-    pty.setRaw(true);
-    pty.fit();
+    this.#takeTerminal(pty);
     pty.signal('SIGCONT');
   }
 

@@ -98,6 +98,18 @@ test.each([
   await shell.shows(/got-more.*status-7/s);
 });
 
+test('a suspended program can go on in the background, and be killed there', async () => {
+  const shell = new Terminal(sandbox, ['/bin/bash', '--norc', '-i']);
+  shell.type(`${RUN} sh -c 'trap "echo RES""UMED" CONT; echo RE""ADY; while :; do sleep 0.05; done'\r`);
+  await shell.shows('READY');
+  shell.type('\x1a');
+  await shell.shows('Stopped');
+  shell.type('bg\r');
+  await shell.shows(/Stopped.*RESUMED/s);
+  shell.type('kill %1; wait %1; echo "status-$?"\r');
+  await shell.shows('status-143');
+});
+
 test('a wrapper that is killed takes the program with it', async () => {
   const terminal = run('echo "pid $$."; exec sleep 1000');
   await terminal.shows(/pid \d+\./);

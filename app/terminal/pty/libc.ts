@@ -12,6 +12,8 @@ export const libc = {
   tcgetattr: library.func('int tcgetattr(int fd, void *termios)'),
   tcsetattr: library.func('int tcsetattr(int fd, int when, const void *termios)'),
   cfmakeraw: library.func('void cfmakeraw(void *termios)'),
+  getpgrp: library.func('int getpgrp()'),
+  tcgetpgrp: library.func('int tcgetpgrp(int fd)'),
   tcsetpgrp: library.func('int tcsetpgrp(int fd, int group)'),
   ioctl: library.func('int ioctl(int fd, unsigned long request, ...)'),
   fcntl: library.func('int fcntl(int fd, int command, ...)'),

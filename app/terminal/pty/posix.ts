@@ -90,6 +90,7 @@ export const openPosixPty: OpenPty = (launch, events) => {
     fit,
     signal: (signal) => void request({ signal }),
     setRaw: (isRaw) => libc.tcsetattr(STDIN, C.TCSANOW, isRaw ? raw : found),
+    isInBackground: () => ![-1, libc.getpgrp()].includes(libc.tcgetpgrp(STDIN)),
     readsLines: () => isCanonical(terminalSettings(slave)),
     close() {
       writer.stop();

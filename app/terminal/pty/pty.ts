@@ -32,6 +32,8 @@ export interface Pty {
   /** Gives the program the size of the user's terminal, less `fewerRows`. */
   fit(fewerRows?: number): void;
   signal(name: NodeJS.Signals): void;
+  /** A background job must leave the user's terminal alone. */
+  isInBackground(): boolean;
   /** Switches the user's terminal to raw bytes, or back to how it was found. */
   setRaw(raw: boolean): void;
   /** Whether the program has left its terminal collecting whole lines. False where that can't be known. */

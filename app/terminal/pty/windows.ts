@@ -40,6 +40,7 @@ export const openWindowsPty: OpenPty = ({ file, args, env }, events) => {
       stdin.setRawMode(raw);
       if (raw) askForEscapeSequences();
     },
+    isInBackground: () => false,
     readsLines: () => false,
     close: end,
   };
