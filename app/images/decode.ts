@@ -6,7 +6,7 @@ import { asBuffer } from '../system/rpc';
 import { decodeBmp } from './bmp';
 import { requireImage } from './inspect';
 
-async function loadSharp() {
+export async function loadSharp() {
   // On Linux, native sharp and Electron each bring a GLib, and the two clash. sharp has no switch for its
   // WebAssembly build, but takes it when no addon loads, and these processes need no other addon.
   if (process.platform === 'linux' && process.versions.electron) {
@@ -19,14 +19,12 @@ async function loadSharp() {
   return sharp;
 }
 
-export const sharpLoaded = loadSharp();
-
 /** Runs `work` with a way to open the image, upright, as often as it needs. */
 export async function withImage<T>(bytes: Uint8Array, work: (open: () => Sharp) => Promise<T>): Promise<T> {
   const file = asBuffer(bytes);
   const { type } = requireImage(file);
   const source = type === 'image/bmp' ? decodeBmp(file) : file;
-  const sharp = await sharpLoaded;
+  const sharp = await loadSharp();
   const open = () => {
     if (Buffer.isBuffer(source)) {
       return sharp(source, { limitInputPixels: MAX_IMAGE_PIXELS, autoOrient: true, failOn: 'error' });

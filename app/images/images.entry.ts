@@ -1,7 +1,7 @@
 // The image process.
 import type { Sharp } from 'sharp';
 import { serve } from '../system/rpc';
-import { sharpLoaded, withImage } from './decode';
+import { loadSharp, withImage } from './decode';
 import { MODEL_MAX_BYTES, MODEL_MAX_SIDE } from './model-limits';
 
 const THUMBNAIL_SIDE = 256;
@@ -13,7 +13,7 @@ const within = (image: Sharp, side: number) => image.resize(side, side, { fit: '
 
 /** PNG keeps text sharp, so JPEG is only for photos and for what PNG can't make small enough. */
 async function fit(open: () => Sharp): Promise<Buffer> {
-  const sharp = await sharpLoaded;
+  const sharp = await loadSharp();
   const { format } = await open().metadata();
   const { data, info } = await within(open(), MODEL_MAX_SIDE).raw().toBuffer({ resolveWithObject: true });
   const scaled = () => sharp(data, { raw: { width: info.width, height: info.height, channels: info.channels } });
