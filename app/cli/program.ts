@@ -56,7 +56,7 @@ function addServiceCommands(program: Command): void {
   add(program, 'clipd', 'run the service in the foreground, with no window', port(), write()).action(
     async (options) => {
       await (await import('./runtime')).requireSqliteNode();
-      // await (await import('../service/clipd-command')).runClipd(options); //WIRE:app/service/clipd-command.ts
+      await (await import('../service/clipd-command')).runClipd(options);
     },
   );
 }

@@ -25,14 +25,13 @@ export async function doctor(options: CommonOptions): Promise<void> {
   const { result: settings, config } = await checkConfig(home);
   const files = [settings, await checkHome(home), await checkToken(home)];
   const { results: service, status } = await checkService(options);
-  const rest = await Promise.all([
+  const [desktop, staging, bridge, agents] = await Promise.all([
     checkDesktop(config, status, options),
     checkStaging(home, config),
-    service,
     checkBridge(),
     checkAgents(),
   ]);
-  const checks = [...files, ...rest.flat()];
+  const checks = [...files, ...desktop, staging, ...service, bridge, ...agents];
   const healthy = checks.every((found) => found.status !== 'fail');
   if (!healthy) process.exitCode = 1;
   await report(options, { ok: healthy, checks }, render(checks));
