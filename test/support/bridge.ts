@@ -1,0 +1,46 @@
+// A desktop with the service on it, for tests of the whole path from a copy to a paste.
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'vitest';
+import { sha256 } from '../../app/clipboard/clip';
+import { Sandbox, until } from './sandbox';
+import { XDisplay } from './x-display';
+import { loadCopier } from './x-owner';
+
+export async function startBridge(kind: 'clipd' | 'tray', config: object = {}, flags: string[] = []) {
+  const sandbox = await Sandbox.create();
+  sandbox.configure(config);
+  const display = await XDisplay.start(sandbox, { windowManager: true });
+  const [copier, service] = await Promise.all([loadCopier(display.name), sandbox.startService(kind, flags)]);
+  const stagedPath = (bytes: Buffer | string, extension = 'png') =>
+    join(sandbox.tmp, 'claude-utils', `clip-${sha256(Buffer.from(bytes)).slice(0, 16)}.${extension}`);
+  return {
+    sandbox,
+    display,
+    copier,
+    service,
+    stagedPath,
+    get: async (input = {}) => (await sandbox.rest('clipboard.get', input)).body,
+    previews: async (limit = 50): Promise<string[]> =>
+      (await sandbox.rest('history.search', { limit })).body.items.map((item) => item.preview),
+    /** Waits until a second program gets this text, or none. */
+    textIs: (text: string | undefined) => expect.poll(async () => (await display.paste())?.toString()).toBe(text),
+    /** A GTK app that is no terminal. */
+    openOtherApp: () => display.openWindow('zenity', (title) => ['--entry', '--title', title], { stdio: 'pipe' }),
+    logged: (text: string, times = 1) =>
+      until(() => readFileSync(join(sandbox.home, 'service.log'), 'utf8').split(text).length > times),
+  };
+}
+
+export type Bridge = Awaited<ReturnType<typeof startBridge>>;
+
+/** The files under `folder` that hold `text`, as UTF-8 or UTF-16. */
+export function filesHolding(folder: string, text: string): string[] {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .filter((path) => {
+      const bytes = statSync(path, { throwIfNoEntry: false }) && readFileSync(path);
+      return bytes?.includes(text) || bytes?.includes(text, 0, 'utf16le');
+    });
+}
