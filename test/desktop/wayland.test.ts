@@ -31,9 +31,11 @@ const text = (content: string) => new Map([[TEXT, Buffer.from(content)]]);
 const pasted = async (...args: Parameters<Sway['paste']>) => (await sway.paste(...args))?.toString();
 
 /** Synchronous, so that this process has seen nothing of the copy when it goes on. */
-function copyUnnoticed(content: string, flag = '') {
-  const script = `wl-copy ${flag} -t text/plain ${content}; until wl-paste -l | grep -q STRING; do sleep 0.01; done`;
+function copyUnnoticed(content: string) {
+  const copied = owner.copy({ [TEXT]: Buffer.from(content), 'x/unnoticed': Buffer.from('1') });
+  const script = 'until wl-paste -l | grep -q x/unnoticed; do sleep 0.01; done';
   execFileSync('/bin/sh', ['-c', script], { env: { ...sandbox.env, PATH: '/usr/bin:/bin' }, stdio: 'ignore' });
+  return copied;
 }
 
 function changesOf(subject: Desktop) {
@@ -103,8 +105,9 @@ describe('changes', () => {
   test('a copy whose event has not been handled yet still wins over a conditional write', async () => {
     await owner.copy({ [TEXT]: Buffer.from('older') });
     const ifSerial = await desktop.serial();
-    copyUnnoticed('newer');
+    const copied = copyUnnoticed('newer');
     expect(await desktop.write(text('restored'), { ifSerial })).toBe(false);
+    await copied;
     expect(await pasted()).toBe('newer');
   });
 
@@ -197,14 +200,17 @@ describe('programs that misbehave', () => {
     await desktop.formats();
     const stop = new AbortController();
     onTestFinished(desktop.onChange(() => stop.abort()));
-    copyUnnoticed('password', '--paste-once');
+    owner.asked.length = 0;
+    const copied = copyUnnoticed('password');
     await expect(desktop.read(TEXT, { signal: stop.signal })).rejects.toMatchObject({ code: 'conflict' });
-    expect(await pasted()).toBe('password');
+    await copied;
+    await sway.paste('x/unnoticed');
+    await expect.poll(() => owner.asked).toEqual(['x/unnoticed']);
   });
 
   test('text from an owner that dies in mid-transfer is an error, never half a clip', async () => {
     const dying = await sway.startOwner();
-    await dying.copy({ [TEXT]: Buffer.from('the whole text') }, 'half');
+    await dying.copy({ [TEXT]: Buffer.alloc(100_000, 'z') }, 'half');
     const reading = expect(desktop.read(TEXT)).rejects.toMatchObject({
       code: expect.stringMatching(/unavailable|timeout/),
     });

@@ -1,11 +1,10 @@
 import { Emitter } from '../../system/emitter';
 import { TEXT, type ChangeReason, type Desktop, type Formats, type ReadOptions, type WriteOptions } from '../desktop';
-import { Incoming } from '../incoming';
 import { decodeFormat, nativeFormats, sourcesOf, TEXT_NAMES } from '../unix-formats';
 import type { Connection } from './connection';
 import { DataControl, type Source } from './data-control';
 import { Outgoing } from './outgoing';
-import { assertWhole, pour } from './receive';
+import { receive } from './receive';
 
 type Clipboard = Pick<Desktop, 'onChange' | 'serial' | 'formats' | 'read' | 'write' | 'writePrimary'>;
 
@@ -45,14 +44,7 @@ export async function openClipboard(connection: Connection, seat: number): Promi
     const { selection } = control;
     const native = sources().get(format);
     if (!selection || native === undefined) return undefined;
-
-    const incoming = new Incoming(options);
-    // A change seen in the round trip may have called the read off, and the new copy may be a password.
-    if (!incoming.settled) pour(control.receive(selection, native), incoming, connection);
-    const bytes = await incoming.result;
-    if (!bytes) return undefined;
-    // An image shows by itself whether it is whole, and screenshot tools leave as soon as they can.
-    if (bytes.length === 0 || !format.startsWith('image/')) await assertWhole(bytes, selection, connection);
+    const bytes = await receive({ connection, control, selection }, native, options);
     // Sending nothing is how an owner refuses.
     return bytes.length > 0 || format === TEXT ? decodeFormat(format, native, bytes) : undefined;
   }

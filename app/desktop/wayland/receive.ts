@@ -1,13 +1,18 @@
 import { Socket } from 'node:net';
 import { UserError } from '../../system/errors';
 import { MAX_CLIP_BYTES, READ_DEADLINE_MS } from '../../system/limits';
-import type { Incoming } from '../incoming';
+import type { ReadOptions } from '../desktop';
+import { Incoming } from '../incoming';
 import type { Connection } from './connection';
-import type { Selection } from './data-control';
+import type { DataControl, Selection } from './data-control';
 import { widenPipe } from './libc';
 
+/** A write of up to this size can't be cut in two. */
+const PIPE_BUF = 4096;
+const SIGN_OF_LIFE_MS = 250;
+
 /** Feeds `incoming` from a pipe, and takes over `fd`. */
-export function pour(fd: number, incoming: Incoming, connection: Connection): void {
+function pour(fd: number, incoming: Incoming, connection: Connection): void {
   const pipe = new Socket({ fd, writable: false });
   const stop = connection.onEnd((error) => pipe.destroy(error));
   // A read that was given up is drained, within limits: a closed pipe kills an owner that doesn't expect SIGPIPE.
@@ -27,8 +32,28 @@ export function pour(fd: number, incoming: Incoming, connection: Connection): vo
     });
 }
 
-/** A pipe ends in the same way when its owner has finished and when it has died. What became of the copy tells which. */
-export async function assertWhole(bytes: Buffer, selection: Selection, connection: Connection): Promise<void> {
+/** One type of a selection, whole or not at all. */
+export async function receive(
+  { connection, control, selection }: { connection: Connection; control: DataControl; selection: Selection },
+  type: string,
+  options?: ReadOptions,
+): Promise<Buffer> {
+  async function transfer(limits?: ReadOptions): Promise<Buffer> {
+    const incoming = new Incoming(limits);
+    // A change may have called the read off already, and the new copy may be a password.
+    if (!incoming.settled) pour(control.receive(selection, type), incoming, connection);
+    return (await incoming.result) ?? Buffer.alloc(0);
+  }
+
+  const bytes = await transfer(options);
+  // An image shows by itself whether it is whole, and screenshot tools leave as soon as they can.
+  if (bytes.length > 0 && type.startsWith('image/')) return bytes;
+
+  // A pipe ends in the same way when its owner has finished and when it has died, so the fate of the copy must tell.
+  // A dying owner may close the pipe well before its connection. Asked again, it either starts to send or is gone.
+  if (bytes.length > PIPE_BUF && !selection.fate) {
+    await transfer({ maxBytes: 0, silenceMs: SIGN_OF_LIFE_MS }).catch(() => {});
+  }
   // The first trip may be answered in the same turn in which the compositor sees the owner go.
   await connection.roundTrip();
   await connection.roundTrip();
@@ -38,4 +63,5 @@ export async function assertWhole(bytes: Buffer, selection: Selection, connectio
   if (selection.fate && bytes.length === 0) {
     throw new UserError('conflict', 'The clipboard changed while it was being read.');
   }
+  return bytes;
 }
