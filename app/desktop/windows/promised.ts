@@ -1,0 +1,12 @@
+// The formats of our write that are made only when a program asks. The thread that writes tells the one that pumps.
+import { BroadcastChannel } from 'node:worker_threads';
+import type { Handle } from './win32';
+
+export interface Promised {
+  /** The image file behind CF_DIBV5. */
+  picture?: Uint8Array;
+  /** CF_UNICODETEXT: the path while it is due, or else the copy's own text. */
+  text?: { offered: string; own?: Uint8Array; foreground: Handle };
+}
+
+export const promiseChannel = (window: Handle): BroadcastChannel => new BroadcastChannel(`promised to ${window}`);

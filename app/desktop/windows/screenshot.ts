@@ -1,0 +1,73 @@
+import { pixelsToBmp } from '../../images/dib';
+import { UserError } from '../../system/errors';
+import { appOf, isMinimized, titledWindows } from './apps';
+import { library, user32, type Handle } from './win32';
+
+const gdi32 = library('gdi32.dll');
+const SetDpiAwareness = user32('intptr SetThreadDpiAwarenessContext(intptr context)');
+const GetSystemMetrics = user32('int GetSystemMetrics(int index)');
+const GetWindowRect = user32('int GetWindowRect(intptr window, void *area)');
+const GetDC = user32('intptr GetDC(intptr window)');
+const ReleaseDC = user32('int ReleaseDC(intptr window, intptr context)');
+const PrintWindow = user32('int PrintWindow(intptr window, intptr context, uint flags)');
+const CreateCompatibleDC = gdi32('intptr CreateCompatibleDC(intptr context)');
+const CreateCompatibleBitmap = gdi32('intptr CreateCompatibleBitmap(intptr context, int width, int height)');
+const SelectObject = gdi32('intptr SelectObject(intptr context, intptr object)');
+const DeleteObject = gdi32('int DeleteObject(intptr object)');
+const DeleteDC = gdi32('int DeleteDC(intptr context)');
+const BitBlt = gdi32('int BitBlt(intptr to, int x, int y, int w, int h, intptr from, int left, int top, uint32 mode)');
+const GetDIBits = gdi32(
+  'int GetDIBits(intptr context, intptr bitmap, uint first, uint rows, void *pixels, void *header, uint colours)',
+);
+
+const PER_MONITOR_DPI_AWARE = -3;
+const VIRTUAL_SCREEN = { left: 76, top: 77, width: 78, height: 79 };
+const COPY_WITH_LAYERED_WINDOWS = 0x40cc0020;
+const PW_RENDERFULLCONTENT = 2;
+
+function capture(width: number, height: number, draw: (canvas: Handle, screen: Handle) => number): Buffer {
+  const screen = GetDC(0);
+  const canvas = CreateCompatibleDC(screen);
+  const bitmap = CreateCompatibleBitmap(screen, width, height);
+  try {
+    const previous = SelectObject(canvas, bitmap);
+    const isDrawn = draw(canvas, screen);
+    SelectObject(canvas, previous);
+    const topDownHeader = Int32Array.of(40, width, -height, 0x200001, 0, 0, 0, 0, 0, 0);
+    const bgrx = Buffer.alloc(width * height * 4);
+    if (isDrawn && GetDIBits(canvas, bitmap, 0, height, bgrx, topDownHeader, 0)) {
+      return pixelsToBmp({ width, height, bgrx });
+    }
+    throw new UserError('unavailable', 'Windows refused the screenshot. It does while the screen is locked.');
+  } finally {
+    DeleteObject(bitmap);
+    DeleteDC(canvas);
+    ReleaseDC(0, screen);
+  }
+}
+
+function findWindow(name: string): Handle {
+  const found = titledWindows().find(
+    ({ window, title }) =>
+      !isMinimized(window) &&
+      [title, appOf(window)?.id].some((text) => text?.toLowerCase().includes(name.toLowerCase())),
+  );
+  if (!found) throw new UserError('not_found', 'No open window has that in its title or program name.');
+  return found.window;
+}
+
+/** As a BMP, in real pixels. A window draws itself, so what covers it is left out, and a frozen one blocks. */
+export function screenshot(name?: string): Buffer {
+  SetDpiAwareness(PER_MONITOR_DPI_AWARE);
+  if (name) {
+    const window = findWindow(name);
+    const area = new Int32Array(4);
+    GetWindowRect(window, area);
+    const [left = 0, top = 0, right = 0, bottom = 0] = area;
+    return capture(right - left, bottom - top, (canvas) => PrintWindow(window, canvas, PW_RENDERFULLCONTENT));
+  }
+  const [left, top, width = 0, height = 0] = Object.values(VIRTUAL_SCREEN).map((index) => GetSystemMetrics(index));
+  return capture(width, height, (canvas, screen) =>
+    BitBlt(canvas, 0, 0, width, height, screen, left, top, COPY_WITH_LAYERED_WINDOWS),
+  );
+}
