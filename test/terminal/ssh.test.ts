@@ -118,9 +118,9 @@ test('only files that we staged are sent, several at once too, and again if the 
     `see ${first}`,
     'x'.repeat(100_000),
   ];
-  // The last two are a path that is typed, and one that the terminal reports as its title.
-  const untouched = [...others.map(bracketed), first, `\x1b]l${bracketed(first)}\x1b\\`].join('');
-  expect((await send(untouched)) === untouched).toBe(true);
+  const reportedTitle = `\x1b]l${bracketed(first)}\x1b\\`;
+  for (const input of [...others.map(bracketed), first, reportedTitle])
+    expect((await send(input)) === input).toBe(true);
   expect(sshd.files()).toEqual([]);
 
   const both = pasted(await send(bracketed(`"${first}" ${second}`)));
@@ -200,6 +200,19 @@ test('a RemoteCommand behind a jump host, with a long TMPDIR and an ssh on PATH 
   await display.copy(png, 'image/png');
   expect(readFileSync(remotePath(await send(bracketed(''))))).toEqual(png);
   expect(sshd.logins - loginsBefore).toBe(2);
+  quit();
+  await terminal.ended;
+});
+
+test("ssh's own prompts reach the user, once", async () => {
+  const { file, command, quit } = recorderOn(sshd);
+  const options = sshd.clientOptions(`StrictHostKeyChecking ask\nUserKnownHostsFile /dev/null`);
+  const terminal = new Terminal(sandbox, [...CLI, 'ssh', ...options, '-t', 'devbox', command]);
+  await terminal.shows('continue connecting');
+  terminal.type('yes\r');
+  const send = await recording(terminal, file);
+  expect(existsSync(remotePath(await send(bracketed(await stage()))))).toBe(true);
+  expect(terminal.text.match(/continue connecting/g)).toHaveLength(1);
   quit();
   await terminal.ended;
 });
