@@ -4,7 +4,6 @@ const PARAGRAPH = /^(?:P|H[1-6]|BLOCKQUOTE)$/;
 const LINE =
   /^(?:DIV|LI|[UOD]L|D[TD]|TABLE|CAPTION|TR|PRE|HR|SECTION|ARTICLE|HEADER|FOOTER|NAV|ASIDE|MAIN|FIGURE|FIGCAPTION|DETAILS|SUMMARY|ADDRESS|FORM)$/;
 
-export const isBlock = ({ nodeName }: Node): boolean => PARAGRAPH.test(nodeName) || LINE.test(nodeName);
 export const isCell = ({ nodeName }: Node): boolean => nodeName === 'TD' || nodeName === 'TH';
 
 /** Much as a browser's `innerText`, which this DOM lacks. */

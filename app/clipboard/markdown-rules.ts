@@ -1,6 +1,6 @@
 import Turndown from 'turndown';
 import { childrenOf, isElement, keepsSpaces, styleOf } from './markdown-dom';
-import { isBlock, plainText } from './markdown-plain';
+import { plainText } from './markdown-plain';
 import { markdownTable } from './markdown-table';
 
 /** The attribute of a stand-in for a table or code block that is already converted. */

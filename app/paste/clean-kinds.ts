@@ -20,7 +20,7 @@ export function isCommand(line: string): boolean {
 
 const CODE_SIGNS = [
   /^(?:#|\/\/|\/\*|\*\/|-- |<[a-z/!?]|[}\]│├└┌|]|@\w+[(.]|\.\w+\(|[\w.-]+=|(?:[a-z][\w.-]*|quoted): |\d+ +[-+ ] )/,
-  /[{[(\\]$|[)\]}];$|\S {3}|\t| [-+*/|&:!=]?=[=>]? | && /,
+  /[{[(\\]$|[)\]}];$|\S {3}|\t| [-+*/|&:!=]?=[=>]? | && | # | \/\/ /,
   /^(?:import|from|def|class|return|const|let|var|if|elif|for|while|with|at|func|fn)\b.*(?:[:;)]$| import )/,
   /^(?:SELECT|FROM|WHERE|INSERT|UPDATE|DELETE|CREATE|ALTER|JOIN|ORDER|GROUP|RUN|COPY|INFO|WARN|ERROR|DEBUG)\b/,
 ];

@@ -60,8 +60,9 @@ function quoteAfter(text: string, before: string): string {
   return quote;
 }
 
-/** Marks the lines in code fences, doc strings, block comments and here-documents. */
+/** Marks the lines in scripts, code fences, doc strings, block comments and here-documents. */
 function findVerbatim(lines: Line[]): boolean[] {
+  if (lines[0]?.text.startsWith('#!')) return lines.map(() => true);
   let closer: string | undefined;
   return lines.map(({ text }) => {
     if (closer) {

@@ -145,6 +145,19 @@ describe('OCR', () => {
   });
 
   test.each([
+    ['grey', (image) => image.toColourspace('b-w').png()],
+    ['16-bit', (image) => image.toColourspace('rgb16').ensureAlpha().png()],
+    ['CMYK', (image) => image.withIccProfile('cmyk').tiff()],
+  ])('reads a %s image, which also converts', async (_, encode) => {
+    const image = await encode(
+      sharp(fixture('screen.png')).extract({ left: 230, top: 0, width: 400, height: 100 }),
+    ).toBuffer();
+    for (const version of [image, await shared.toPng(image), (await shared.fitForModel(image)).data]) {
+      expect(await shared.recognize(version)).toContain('deployment failed');
+    }
+  });
+
+  test.each([
     [1, 1],
     [40_000, 3],
   ])('finds nothing in a blank image of %i × %i', async (width, height) => {

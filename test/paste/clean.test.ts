@@ -80,6 +80,8 @@ test.each([
   ['two commands', 'rm -rf node_modules/.cache/some-long-folder-name/and-another-one\nmytool build\n./run.sh --now'],
   ['a continued command', 'curl --silent --show-error https://example.com/api/v1/items \\\n  --header "A: b"'],
   ['a here-document', `cat <<'EOF' > notes.txt\n${wrap(PROSE, 60, '', '').replace(/ +$/gm, '')}\nEOF`],
+  ['a script', '#!/bin/sh\necho "Usage:\n\nThis line is long enough that it might have been wrapped by\nthe screen"'],
+  ['trailing comments', 'unset PGHOST PGPORT # these are the ones that might interfere\ncase $1 in'],
   ['a fence', '```\nThis line is long enough that it might have been wrapped by\nthe screen\n```'],
   ['comments', '// This comment is long enough that it might have been wrapped\n// by the screen.\nrun();'],
   ['YAML', 'steps:\n  - name: Check out the repository and all of its submodules\n    uses: actions/checkout@v4'],

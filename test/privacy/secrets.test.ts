@@ -124,6 +124,8 @@ describe('secrets known by their place', () => {
     ['//registry.example/:_authToken=§', randomUUID(), 'secret'],
     ['<password>§</password>', random(16), 'secret'],
     ['DB_PASSWORD=§\n', 'Summer2026!', 'secret'],
+    ['  POSTGRES_PASSWORD: §\n', 'hunter2hunter2', 'secret'],
+    ['Server=db;User Id=sa;Password=§;', 'Summer2026', 'secret'],
     ['password: "§"', 'correct7horse', 'secret'],
     ['<span>API_KEY</span><span>&nbsp;=&#32;</span><span>&quot;§&quot;</span>', random(32), 'secret'],
     ['\x1b[34m"secret"\x1b[0m: \x1b[32m"§"\x1b[0m', random(32), 'secret'],
@@ -162,6 +164,7 @@ test.each([
   `Version=4.0.0.0, PublicKeyToken=${random(16, HEX)}`,
   `password: "$2b$10$${random(53)}"\nPWD=/home/me/project2\nOLDPWD=/srv/app1`,
   'docker run -u 1000:1000 image; .sk-fading-circle-container-large-variant {} task-0123456789abcdef0123456789abcdef',
+  'if (nToken > FTS5_MAX_TOKEN_SIZE) nToken = FTS5_MAX_TOKEN_SIZE; exports.isEndOfFileToken = isEndOfFileToken;',
   'npm_config_registry_for_the_whole_workspace hf_hub_download_with_retries',
 ])('no secret in sample %#', async (text) => {
   expect(await maskSecrets(text)).toEqual({ text, count: 0 });

@@ -49,7 +49,7 @@ test('a 50 MB log is scanned to its last line', async () => {
 
 // A scan that fails reports a secret, so `false` also shows that no pattern overflowed.
 test.each([
-  ...['a', 'A', ' ', '-eyJ', 'eyJ.', '://a:', '://', '<a', '<a ', '<b>', '&amp;', 'sk-', 'SG.', ' -u ', 'hf_'],
+  ...['a', 'A', ' ', '-eyJ', 'eyJ.', '://a:', '://', '<a', '<a ', '<b>', '&amp;', 'sk-', 'SG.', ' -u a:bcde', 'hf_'],
   ...['token=', 'token ', 'password="', 'bearer ', 'authorization:', 'hf_hub_download_file ', marker('BEGIN')],
   ...[`${marker('END')} ${'word '.repeat(20)}`, random(4096, BASE64)],
 ])('hostile text %# takes time in proportion to its length', async (unit) => {

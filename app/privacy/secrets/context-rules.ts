@@ -16,8 +16,11 @@ const urlPassword: Rule = {
 
 const curlPassword: Rule = {
   label: 'password',
-  pattern: /\s(?:-u|--user)[ =](?<=\bcurl\s[^|;]{0,400})["']?[\w.@+-]{1,128}:(?<secret>[^\s"'`]{4,512})/dg,
-  accept: (password) => !isPlaceholder(password),
+  pattern: /\s(?:-u|--user)[ =]["']?[\w.@+-]{1,128}:(?<secret>[^\s"'`]{4,512})/dg,
+  accept: (password, _, { input, index }) =>
+    !isPlaceholder(password) &&
+    input.slice(Math.max(0, index - 400), index + 1).includes('curl ') &&
+    !/^\d+$/.test(password),
 };
 
 const HEADER_VALUE = raw`(?<secret>[\w.~+/:|-]{8}[\w.~+/:|-]*={0,2})`;
@@ -58,11 +61,14 @@ const HARMLESS_NAME = /(?:page|next|continuation|sync|cancel\w*|idempotency|csrf
 const HARMLESS_VALUE =
   /^(?:sha\d{1,3}[-:]|\$\w{1,12}\$|[\^~>=<v]*\d+\.\d+\.|[a-z]{2,12}:[/\w]|[A-Z]:[/\\]|[.~]{1,2}\/|\/[a-z]{3,8}\/|\/Users\/|0x[\da-f]{40}$|pk_|.{0,80}aws4_request$)/;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+const CONSTANT = /^[A-Z][A-Z\d]{0,15}(?:_[A-Z]{2,16}\d{0,3}){1,8}$/;
 const MEMBER_ACCESS = /^[!$@]?[A-Za-z_$][\w$]{0,40}(?:\.[A-Za-z_$][\w$]{0,40}){1,8}$/;
 
-/** A call, a member access, or what follows the quote that closes a string such as `"token: "`. */
+/** A call, a member, a constant, or what follows the quote that closes a string such as `"token: "`. */
 const isCode = (value: string, isQuoted: boolean, next: string) =>
-  isQuoted ? /^[+,.)].*[(),;]/.test(value.slice(0, 64)) : MEMBER_ACCESS.test(value) || next === '(' || next === '[';
+  isQuoted
+    ? /^[+,.)].*[(),;]/.test(value.slice(0, 64))
+    : MEMBER_ACCESS.test(value) || CONSTANT.test(value) || next === '(' || next === '[';
 
 const assignment: Rule = {
   label: 'secret',
@@ -77,7 +83,8 @@ const assignment: Rule = {
     if (/^token$/i.test(name) && UUID.test(value)) return /(?:auth|access|api|refresh|secret)[_-]?$/i.test(before);
     if (!password) return looksRandom(value);
     // People choose passwords that read as words. In a literal, letters with digits are enough.
-    const isLiteral = quote || (operator === '=' && name === name.toUpperCase());
+    const isSetting = name === name.toUpperCase() || before.endsWith(';');
+    const isLiteral = quote || (isSetting && /^[=:]/.test(operator ?? ''));
     if (name === 'PWD' && value.startsWith('/')) return false;
     if (!isLiteral && /^\w+$/.test(value)) return value.length >= 12 && looksRandom(value);
     return /\d/.test(value) ? /[a-z]/i.test(value) && !isPlaceholder(value) : !isWordy(value) && looksRandom(value);

@@ -1,7 +1,7 @@
 // Tells a real value from a placeholder or a piece of code. A value's head is enough to judge it by.
 const HEAD_LENGTH = 256;
 
-const FILLER = /x{8}|X{8}|\*{3}|\.{3}|…|•|EXAMPLE(?:KEY)?$|REDACTED|^\[masked:/;
+const FILLER = /x{8}|X{8}|0{16}|\*{3}|\.{3}|…|•|EXAMPLE(?:KEY)?$|REDACTED|^\[masked:/;
 const TEMPLATE = /[$#%][{(]|\{\{|^\$[A-Za-z_]+$|^\$[A-Z_\d]+$|^%\w+%$|^%[sdv]$|^[{[(].*[}\])]$|^<|^&lt;/;
 const INSTRUCTION = /^(?:your|insert|enter|replace|example|sample|dummy|placeholder|change[_-]?me)|[_-]here$/i;
 const STAND_IN =
