@@ -1,9 +1,12 @@
 import type { ClipboardState } from '../clipboard/clip';
 import type { Core } from '../core/core';
 import type { Stop } from '../system/emitter';
-import { codeOf } from '../system/errors';
+import { codeOf, UserError } from '../system/errors';
 import { noContent, stateContent, type Content, type Format } from './content';
 import type { Context } from './operation';
+
+/** Each holds its whole clip, so a slow format or reader may not let them pile up. */
+const MAX_WAITING_COPIES = 500;
 
 /** A copy is staged and masked once, however many subscribers want it in one format. */
 const shared = new WeakMap<ClipboardState, Map<string, Promise<Content>>>();
@@ -57,10 +60,18 @@ export async function nextCopy(format: Format, seconds: number, context: Context
 /** Emits every copy, in order. It ends when the caller goes, and fails if a copy can't be delivered. */
 export async function everyCopy(format: Format, context: Context): Promise<Content> {
   let delivered = Promise.resolve();
+  let waiting = 0;
+  let overrun = false;
   await watch(context, (state, stop) => {
-    delivered = delivered.then(async () => context.emit?.(await sharedContent(state, format, context)));
+    overrun = ++waiting > MAX_WAITING_COPIES;
+    if (overrun) return stop();
+    delivered = delivered.then(async () => {
+      if (!context.signal?.aborted) await context.emit?.(await sharedContent(state, format, context));
+      waiting--;
+    });
     delivered.catch(stop);
   });
   await delivered;
+  if (overrun) throw new UserError('too_many', `The watch fell more than ${MAX_WAITING_COPIES} copies behind.`);
   return noContent('empty', Date.now(), 'The watch has ended.');
 }

@@ -3,9 +3,10 @@ import type { Core } from '../core/core';
 import { UserError } from '../system/errors';
 import { version } from '../system/package';
 import { failureOf, STATUS } from './failure';
+import { fitImagesAhead } from './fit-ahead';
 import { checkToken, ownOriginOnly } from './guards';
 import type { McpRoutes } from './mcp/http';
-import { CHALLENGE_HEADER, PROOF_HEADER } from './protocol';
+import { CHALLENGE_HEADER, PROOF_HEADER, SURFACE_HEADER } from './protocol';
 import { restRoute } from './rest';
 import { Subscribers } from './subscribers';
 import { ensureToken, proofOf } from './token';
@@ -43,11 +44,13 @@ function reportFailure(core: Core): ErrorRequestHandler {
 
 export function createApp(core: Core, closing: AbortSignal): Express {
   const subscribers = new Subscribers(closing);
+  const noteAgent = fitImagesAhead(core, closing);
   let routes: Promise<McpRoutes> | undefined;
   /** The MCP SDK is loaded by the first agent that needs it. */
   const mcp =
     (route: keyof McpRoutes): RequestHandler =>
     async (request, response) => {
+      noteAgent();
       routes ??= import('./mcp/http').then(({ mcpRoutes }) => mcpRoutes(core, subscribers));
       await (await routes)[route](request, response);
     };
@@ -58,6 +61,7 @@ export function createApp(core: Core, closing: AbortSignal): Express {
   app.use((request, response, next) => {
     checkToken(request, core.home);
     response.setHeader('cache-control', 'no-store');
+    if (request.headers[SURFACE_HEADER] === 'mcp') noteAgent();
     next();
   });
   app.route('/tools/:name').post(restRoute(core, subscribers)).all(onlyMethod('POST'));

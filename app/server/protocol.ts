@@ -18,5 +18,7 @@ export const MAX_CONNECTIONS = 256;
 export const MAX_SUBSCRIBERS = 64;
 /** What a subscriber may leave unread before it is dropped. */
 export const MAX_BACKLOG_BYTES = 8 * MiB;
+/** The same for an HTTP+SSE session, where several images may be on their way at once. */
+export const MAX_SESSION_BACKLOG_BYTES = 32 * MiB;
 /** How long the server keeps an unused connection. Clients drop theirs sooner, so the two never cross. */
 export const KEEP_ALIVE_MS = 65_000;

@@ -19,7 +19,7 @@ export class Subscribers {
     }
     if (response.destroyed) return;
     this.#open.add(response);
-    const heartbeat = setInterval(() => keepsUp(response) && response.write(':\n\n'), HEARTBEAT_MS);
+    const heartbeat = setInterval(() => keepsUp(response, Infinity) && response.write(':\n\n'), HEARTBEAT_MS);
     response.on('close', () => {
       clearInterval(heartbeat);
       this.#open.delete(response);
@@ -28,8 +28,8 @@ export class Subscribers {
 }
 
 /** False once the response is over. Drops a subscriber that has stopped reading. */
-export function keepsUp(response: ServerResponse): boolean {
-  if (response.writableLength > MAX_BACKLOG_BYTES) response.destroy();
+export function keepsUp(response: ServerResponse, maxBacklog = MAX_BACKLOG_BYTES): boolean {
+  if (response.writableLength > maxBacklog) response.destroy();
   return !response.destroyed && !response.writableEnded;
 }
 

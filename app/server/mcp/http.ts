@@ -7,7 +7,7 @@ import type { Core } from '../../core/core';
 import { callerFor } from '../../operations/operations';
 import { UserError } from '../../system/errors';
 import { readJson } from '../body';
-import { MAX_CLIP_REQUEST_BYTES } from '../protocol';
+import { MAX_CLIP_REQUEST_BYTES, MAX_SESSION_BACKLOG_BYTES } from '../protocol';
 import { keepsUp, type Subscribers } from '../subscribers';
 import { defaultTools } from './default-tools';
 import { createMcpServer } from './server';
@@ -50,10 +50,13 @@ export function mcpRoutes(core: Core, subscribers: Subscribers): McpRoutes {
     async postMessage(request, response) {
       const body = await readJson(request, MAX_CLIP_REQUEST_BYTES);
       const session = sessions.get(String(request.query.sessionId));
-      if (!session || !keepsUp(session.stream)) {
+      if (!session || !keepsUp(session.stream, MAX_SESSION_BACKLOG_BYTES)) {
         throw new UserError('not_found', 'There is no such session. Open one with GET /sse.');
       }
-      await session.transport.handlePostMessage(request, response, body ?? {});
+      await session.transport.handleMessage(body).catch(() => {
+        throw new UserError('invalid_input', 'That is not a JSON-RPC 2.0 message.');
+      });
+      response.sendStatus(202);
     },
   };
 }

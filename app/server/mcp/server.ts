@@ -1,5 +1,5 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
+import { ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Log } from '../../system/notices';
 import { version } from '../../system/package';
@@ -23,19 +23,21 @@ export function createMcpServer<Reach extends Pick<Desktops, 'call'>>(
   const server = new Server({ name: 'claude-utils', version }, { capabilities, jsonSchemaValidator });
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(({ listing }) => listing) }));
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
-    const tool = tools.find(({ listing }) => listing.name === params.name);
+  // Under setRequestHandler the SDK would decode each image again, only to check that it is base64.
+  server.fallbackRequestHandler = async ({ method, params }, { signal }) => {
+    if (method !== 'tools/call') throw new McpError(ErrorCode.MethodNotFound, 'Method not found');
+    const tool = tools.find(({ listing }) => listing.name === params?.name);
     if (!tool) {
       const names = tools.map(({ listing }) => listing.name).join(', ');
       throw new McpError(ErrorCode.InvalidParams, `There is no such tool. There are: ${names}.`);
     }
     try {
-      return await tool.run(params.arguments, desktops, signal);
+      return await tool.run(params?.arguments ?? {}, desktops, signal);
     } catch (error) {
       signal.throwIfAborted();
       return { isError: true, content: [textBlock(failureOf(error, log).message)] };
     }
-  });
+  };
   if (isDefault) serveResourcesAndPrompts(server, desktops.call);
   return server;
 }

@@ -1,7 +1,12 @@
 // MCP on stdio. The SDK's own transport takes quadratic time over a long line, closes for good on one past its
 // limit and answers no malformed one, and a client never restarts a server that has closed.
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { ErrorCode, JSONRPCMessageSchema, type JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import {
+  ErrorCode,
+  JSONRPCMessageSchema,
+  RequestIdSchema,
+  type JSONRPCMessage,
+} from '@modelcontextprotocol/sdk/types.js';
 import type { Readable, Writable } from 'node:stream';
 import { messageOf } from '../../system/errors';
 import { parseJson, tooLarge } from '../body';
@@ -75,7 +80,7 @@ export class StdioTransport implements Transport {
   #receive(json: unknown): void {
     const { data: message } = JSONRPCMessageSchema.safeParse(json);
     if (!message) {
-      const id = (json as { id?: unknown } | null)?.id;
+      const { data: id } = RequestIdSchema.safeParse((json as { id?: unknown } | null)?.id);
       return this.#refuse(ErrorCode.InvalidRequest, 'That is not a JSON-RPC 2.0 message.', id);
     }
     if ('method' in message && 'id' in message) this.#unanswered.add(message.id);

@@ -1,0 +1,64 @@
+// A real clipd on a private display, shared by the tests of one file.
+import { randomBytes } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach } from 'vitest';
+import { Sandbox, until } from '../support/sandbox';
+import { XDisplay } from '../support/x-display';
+
+export const githubToken = () => ['ghp', randomBytes(60).toString('base64').replace(/\W/g, '').slice(0, 36)].join('_');
+
+export class Rig {
+  sandbox!: Sandbox;
+  display!: XDisplay;
+  service!: Awaited<ReturnType<Sandbox['startService']>>;
+
+  rest = (operation: string, input?: object) => this.sandbox.rest(operation, input);
+
+  /** OCR would only slow the tests that are not about it. */
+  configure(config: Record<string, any> = {}) {
+    this.sandbox.configure({ ...config, history: { ocr: false, ...config.history } });
+  }
+
+  /** Copies in another program, and waits until the clip is the newest in the history. */
+  async copy(content: string | Buffer, type?: string) {
+    const newest = async () => (await this.rest('history.search', { limit: 1 })).body.items[0];
+    const before = await newest();
+    await this.display.copy(content, type);
+    return until(async () => {
+      const item = await newest();
+      return item && item.id !== before?.id ? item : undefined;
+    });
+  }
+
+  /** Every file that the product wrote and that holds `text`. */
+  filesHolding(text: string) {
+    return readdirSync(this.sandbox.root, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(entry.parentPath, entry.name))
+      .filter((path) => contentOf(path).includes(text));
+  }
+}
+
+function contentOf(path: string) {
+  try {
+    return readFileSync(path);
+  } catch {
+    // It was a file on its way to another name.
+    return Buffer.alloc(0);
+  }
+}
+
+/** Each test starts with the default settings. */
+export function useRig({ service = true, windowManager = false } = {}) {
+  const rig = new Rig();
+  beforeAll(async () => {
+    rig.sandbox = await Sandbox.create();
+    rig.display = await XDisplay.start(rig.sandbox, { windowManager });
+    rig.configure();
+    if (service) rig.service = await rig.sandbox.startService();
+  });
+  beforeEach(() => rig.configure());
+  afterAll(() => rig.sandbox.close());
+  return rig;
+}
