@@ -26,12 +26,12 @@ async function desktop({ windowManager = false } = {}) {
 }
 
 /** The command that runs Claude Code on another host, as another user. */
-async function overSsh(sandbox: Sandbox, wrap = (command: string) => command) {
+async function overSsh(sandbox: Sandbox, claude: Claude, wrap = (command: string) => command) {
   const env = Object.fromEntries(
     Object.entries(sandbox.env).filter(([name]) => /^(ANTHROPIC_|CLAUDE_CODE_DISABLE)/.test(name)),
   );
   const sshd = await Sshd.start(sandbox, { env });
-  onTestFinished(() => sshd.close());
+  onTestFinished(() => claude.close().then(() => sshd.close()));
   const state = {
     hasCompletedOnboarding: true,
     theme: 'dark',
@@ -77,7 +77,7 @@ test.each([
   ['in tmux', (command: string) => `tmux -u -f /dev/null new-session ${command} \\; set destroy-unattached on`],
 ])('over ssh, %s, an empty paste attaches the image once', async (_, wrap) => {
   const { sandbox, claude } = await desktop();
-  const session = await claude.openTui({ command: await overSsh(sandbox, wrap) });
+  const session = await claude.openTui({ command: await overSsh(sandbox, claude, wrap) });
   await session.paste('');
   await expectOneImage(session);
 });
@@ -85,7 +85,7 @@ test.each([
 test("over ssh, a real terminal's paste of the offered path attaches the image once", async () => {
   const { sandbox, claude, display } = await desktop({ windowManager: true });
   await sandbox.startService();
-  const session = await claude.openTui({ command: await overSsh(sandbox) });
+  const session = await claude.openTui({ command: await overSsh(sandbox, claude) });
   await display.openTerminalWith('xfce4-terminal', session.attachCommand);
   await expect.poll(() => session.tmux(['list-clients'])).not.toBe('');
   await expect.poll(() => display.targets()).toContain('UTF8_STRING');

@@ -1,6 +1,16 @@
 // A real sshd on loopback, with keys, a home and a temporary folder of its own.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { end, freePort, until, type Sandbox } from './sandbox';
@@ -12,6 +22,14 @@ const UID = 61234;
  * sandbox. Otherwise it is the developer, with their own login shell.
  */
 export const hasSeparateUser = spawnSync('unshare', ['-m', 'setpriv', `--reuid=${UID}`, 'true']).status === 0;
+
+function workingFolder(pid: string) {
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return undefined;
+  }
+}
 
 export interface SshdOptions {
   /** The login shell. Needs the separate user. */
@@ -77,8 +95,10 @@ export class Sshd {
     if (hasSeparateUser) execFileSync('chown', ['-R', `${UID}:${UID}`, this.root]);
   }
 
+  /** End the sessions first. Their programs may write to the home as they exit, so it waits for them. */
   async close() {
     await this.#stop();
+    await until(() => !readdirSync('/proc').some((pid) => workingFolder(pid)?.startsWith(this.root)));
     rmSync(this.root, { recursive: true, force: true, maxRetries: 10 });
   }
 
