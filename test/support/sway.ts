@@ -60,8 +60,13 @@ export class WlClipboard {
       stdio: ['pipe', 'ignore', 'ignore'],
     });
     owner.stdin!.end(content);
-    await until(async () => (await this.paste(type))?.equals(Buffer.from(content)));
+    await until(async () => (await this.peek(type))?.equals(Buffer.from(content)));
     return owner;
+  }
+
+  /** A paste that does not disturb a copy under way. */
+  protected peek(type: string) {
+    return this.paste(type);
   }
 
   /** What a second program gets, or undefined if the format is not on offer. */

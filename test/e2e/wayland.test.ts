@@ -1,0 +1,148 @@
+// The main job on real sway, with the service as users start it.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import type { Clip } from '../../app/clipboard/clip';
+import type { Service } from '../../app/service/service';
+import { startService } from '../../app/service/start';
+import { screenshotPng } from '../support/pictures';
+import { end, Sandbox, until } from '../support/sandbox';
+import { Sway } from '../support/sway';
+import { bracketed } from '../support/x-display';
+
+let sandbox: Sandbox;
+let sway: Sway;
+let foot: Awaited<ReturnType<Sway['openTerminal']>>;
+let editor: typeof foot;
+
+beforeAll(async () => {
+  sandbox = await Sandbox.create();
+  sway = await Sway.start(sandbox, { layout: 'de' });
+  foot = await sway.openTerminal();
+  editor = await sway.openTerminal('foot', 'org.example.Editor');
+});
+afterAll(() => sandbox.close());
+
+const current = async () => (await sandbox.rest('clipboard.get')).body;
+const listed = async () => (await sandbox.rest('history.search')).body.items as any[];
+const previews = async () => (await listed()).map(({ preview }) => preview);
+const pastedText = async () => (await sway.paste())?.toString();
+const pastesImage = (png: Buffer) => expect.poll(async () => (await sway.paste('image/png'))?.equals(png)).toBe(true);
+
+let seed = 0;
+async function copyScreenshot() {
+  const png = screenshotPng(640, 360, ++seed);
+  const owner = await sway.copy(png, 'image/png');
+  const { file } = await until(async () => {
+    const clip = await current();
+    return clip.file && readFileSync(clip.file).equals(png) ? clip : undefined;
+  });
+  return { png, file, owner };
+}
+
+describe('clipd', () => {
+  let service: Awaited<ReturnType<Sandbox['startService']>>;
+  beforeAll(async () => {
+    service = await sandbox.startService();
+    return () => service.stop();
+  });
+
+  test('captures a copy with no window of its own', async () => {
+    await sway.copy('zwölf 🌸');
+    await expect.poll(previews).toContain('zwölf 🌸');
+    expect(await current()).toMatchObject({ type: 'text/plain', data: 'zwölf 🌸' });
+    expect(await sway.windows()).toHaveLength(2);
+  });
+
+  test('the paste key in foot gives one path beside the image, and the path goes when focus leaves', async () => {
+    await editor.focus();
+    const { png, file } = await copyScreenshot();
+    expect(await sway.types()).toEqual(['image/png']);
+
+    await foot.focus();
+    await expect.poll(pastedText).toBe(file);
+    await sway.pressPasteKey();
+    expect(await foot.take()).toBe(bracketed(file));
+    await pastesImage(png);
+
+    await editor.focus();
+    await expect.poll(pastedText).toBeUndefined();
+    await pastesImage(png);
+    expect([foot.received(), editor.received()]).toEqual(['', '']);
+    expect(await previews()).not.toContain(file);
+  });
+
+  test('a screenshot copied while foot has focus is offered at once, and text after it is left alone', async () => {
+    await foot.focus();
+    const { file } = await copyScreenshot();
+    await expect.poll(pastedText).toBe(file);
+    await sway.copy('newer');
+    await editor.focus();
+    await expect.poll(previews).toContain('newer');
+    expect(await pastedText()).toBe('newer');
+  });
+
+  test("an image survives its owner's exit", async () => {
+    await editor.focus();
+    const { png, owner } = await copyScreenshot();
+    await end(owner, 'SIGKILL');
+    await pastesImage(png);
+  });
+
+  test('a marked password is never read, kept or brought back', async () => {
+    const password = `marked-${crypto.randomUUID()}`;
+    const manager = await sway.startOwner();
+    await manager.copy({ 'text/plain': Buffer.from(password), 'x-kde-passwordManagerHint': Buffer.from('secret') });
+    await expect.poll(current).toMatchObject({ type: 'withheld' });
+    await foot.focus();
+    await end(manager.child);
+    await expect.poll(current).toMatchObject({ type: 'empty' });
+    expect(await sway.types()).toEqual([]);
+    expect(manager.asked).not.toContain('text/plain');
+
+    const files = readdirSync(sandbox.root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    expect(files.filter((file) => readFileSync(join(file.parentPath, file.name)).includes(password))).toEqual([]);
+  });
+
+  test('the image outlasts a service that stops while its path is on offer', async () => {
+    await foot.focus();
+    const { png, file } = await copyScreenshot();
+    await expect.poll(pastedText).toBe(file);
+    await service.stop();
+    await pastesImage(png);
+    expect(await pastedText()).toBeUndefined();
+  });
+});
+
+describe('picking a clip', () => {
+  let service: Service;
+  beforeAll(async () => {
+    Object.assign(process.env, sandbox.env);
+    service = await startService({ kind: 'clipd' });
+    return () => service.close();
+  });
+
+  /** As the picker does: notes the focused app, takes focus away from it, and pastes. */
+  async function pick(clip: Clip) {
+    await foot.focus();
+    const target = await service.paster.focusedApp();
+    await editor.focus();
+    expect(await service.paster.paste([clip], 'natural', target)).toBe('pasted');
+    return foot.take();
+  }
+
+  test('text reaches the terminal that had focus', async () => {
+    const clip = await service.makeClip(new Map([['text/plain', Buffer.from('picked: yz £')]]));
+    expect(await pick(clip)).toBe(bracketed('picked: yz £'));
+  });
+
+  test('an image reaches it as a path, once, and stays on the clipboard', async () => {
+    const png = screenshotPng(640, 360, ++seed);
+    const input = await pick(await service.makeClip(new Map([['image/png', png]])));
+    const { file } = await current();
+    expect(input).toBe(bracketed(file));
+    expect(readFileSync(file).equals(png)).toBe(true);
+    await pastesImage(png);
+    expect([foot.received(), editor.received()]).toEqual(['', '']);
+  });
+});
