@@ -25,6 +25,8 @@ const ADAPTERS: Partial<Record<NativeBackend, (env: Env) => Promise<Desktop>>> =
     return (await import('./x11/open')).openX11(env.DISPLAY, { rootless: await waylandAnswers(env) });
   },
   wayland: async (env) => (await import('./wayland/open')).openWayland(env),
+  windows: async () => (await import('./windows/open')).openWindows(),
+  wsl: async (env) => (await import('./wsl/open')).openWsl(env),
 };
 
 function candidates(env: Env): NativeBackend[] {

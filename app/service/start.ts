@@ -68,6 +68,7 @@ async function openHostDesktop(backend: Config['backend'], { openElectronDesktop
 
 export async function startService(options: ServiceOptions): Promise<Service> {
   const home = ensureHome();
+  if (process.platform === 'win32') (await import('../desktop/windows/private-folder')).makePrivate(home);
   const toFile = fileLog(home);
   const log = (message: string) => [toFile, options.log].forEach((write) => write?.(message));
   const switches = new Switches(options.write ?? false);

@@ -16,6 +16,7 @@ async function claim(folder: string): Promise<boolean> {
     const stats = lstatSync(folder);
     if (!stats.isDirectory()) return false;
     if (!process.getuid) {
+      if (isNew) (await import('../desktop/windows/private-folder')).makePrivate(folder);
       return true;
     }
     if (stats.uid !== process.getuid()) return false;
