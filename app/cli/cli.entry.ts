@@ -1,12 +1,29 @@
 #!/usr/bin/env node
 import { messageOf } from '../system/errors';
-import { complain, UsageError } from './output';
+import { get, paste } from './commands/clip';
+import { search } from './commands/history';
+import { status } from './commands/service';
+import { complain, UsageError, type JsonOption } from './output';
+
+/**
+ * Prompts and key bindings run these all day, and loading code is most of their time. So they are bundled into this
+ * file, and with no option but --json they skip the parser.
+ */
+const QUICK_COMMANDS = new Map<string, (options: JsonOption) => Promise<void>>([
+  ['status', status],
+  ['clip get', get],
+  ['clip paste', paste],
+  ['history list', (options) => search([], options)],
+]);
 
 async function main(argv: string[]): Promise<void> {
   const [command, ...rest] = argv;
   // The wrappers' arguments belong to the program that they run, so nothing here may parse them.
   if (command === 'run') process.exit(await (await import('../terminal/run')).runCommand(rest));
   if (command === 'ssh') process.exit(await (await import('../terminal/ssh')).sshCommand(rest));
+  const json = argv.at(-1) === '--json';
+  const quick = QUICK_COMMANDS.get((json ? argv.slice(0, -1) : argv).join(' '));
+  if (quick) return quick({ json });
   await (await import('./program')).runProgram(argv);
 }
 

@@ -1,11 +1,11 @@
-// The commands, their options and their help. Each one's code is loaded only when it runs.
+// The commands, their options and their help. All but the quick ones are loaded only when they run.
 import { Argument, Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../system/package';
+import * as clip from './commands/clip';
+import * as history from './commands/history';
+import * as service from './commands/service';
 
-const clip = () => import('./commands/clip');
 const config = () => import('./commands/config');
-const history = () => import('./commands/history');
-const service = () => import('./commands/service');
 const transfer = () => import('./commands/transfer');
 
 const wholeNumber = (max: number) => (text: string) => {
@@ -48,11 +48,9 @@ function addServiceCommands(program: Command): void {
   add(program, 'start', 'start the tray app', port(), write(), foreground).action(async (options) =>
     (await import('./commands/start')).start(options),
   );
-  add(program, 'stop', 'stop the tray app or clipd', port()).action(async (options) => (await service()).stop(options));
-  add(program, 'status', 'show what is running; exits 1 if nothing is', port(), json()).action(async (options) =>
-    (await service()).status(options),
-  );
-  add(program, 'show', 'open the picker', port()).action(async (options) => (await service()).show(options));
+  add(program, 'stop', 'stop the tray app or clipd', port()).action(service.stop);
+  add(program, 'status', 'show what is running; exits 1 if nothing is', port(), json()).action(service.status);
+  add(program, 'show', 'open the picker', port()).action(service.show);
   add(program, 'clipd', 'run the service in the foreground, with no window', port(), write()).action(
     async (options) => {
       await (await import('./runtime')).requireSqliteNode();
@@ -79,45 +77,35 @@ function addAgentCommands(program: Command): void {
 }
 
 function addClipCommands(parent: Command): void {
-  add(parent, 'get', 'print the clipboard: text, or the bytes of an image', format(), json(), port()).action(
-    async (options) => (await clip()).get(options),
-  );
+  add(parent, 'get', 'print the clipboard: text, or the bytes of an image', format(), json(), port()).action(clip.get);
   const type = new Option('--type <mime>', 'such as text/html (default: text or image, by the content)');
   add(parent, 'set [text...]', 'copy the text, or else stdin', type, writeHere(), json(), port()).action(
     async (words, options) => (await import('./commands/clip-set')).set(words, options),
   );
   add(parent, 'paste', 'print the text, or the path of an image or of text from 64 KiB', json(), port()).action(
-    async (options) => (await clip()).paste(options),
+    clip.paste,
   );
   const nul = new Option('-0, --null', 'end each with NUL in place of a newline').conflicts('json');
   add(parent, 'watch', 'print each new copy: its text, or the path of its file', format(), nul, json(), port()).action(
-    async (options) => (await clip()).watch(options),
+    clip.watch,
   );
 }
 
 function addHistoryCommands(parent: Command): void {
   const sub = (usage: string, description: string, ...parts: (Option | Argument)[]) =>
     add(parent, usage, description, ...parts, port());
-  sub('list', 'list clips, newest first: id, tab, preview', ...listing()).action(async (options) =>
-    (await history()).search([], options),
+  sub('list', 'list clips, newest first: id, tab, preview', ...listing()).action((options) =>
+    history.search([], options),
   );
-  sub('search <word...>', 'list the clips that hold every word', ...listing()).action(async (words, options) =>
-    (await history()).search(words, options),
+  sub('search <word...>', 'list the clips that hold every word', ...listing()).action(history.search);
+  sub('get', 'print clips', ids(), format(), json()).action(history.get);
+  sub('pin', 'keep clips for good', ids(), json()).action((given, options) => history.pin(given, true, options));
+  sub('unpin', 'let clips be evicted again', ids(), json()).action((given, options) =>
+    history.pin(given, false, options),
   );
-  sub('get', 'print clips', ids(), format(), json()).action(async (given, options) =>
-    (await history()).get(given, options),
-  );
-  sub('pin', 'keep clips for good', ids(), json()).action(async (given, options) =>
-    (await history()).pin(given, true, options),
-  );
-  sub('unpin', 'let clips be evicted again', ids(), json()).action(async (given, options) =>
-    (await history()).pin(given, false, options),
-  );
-  sub('delete', 'delete clips', ids(), json()).action(async (given, options) =>
-    (await history()).remove(given, options),
-  );
+  sub('delete', 'delete clips', ids(), json()).action(history.remove);
   sub('clear', 'delete every unpinned clip', new Option('--pins', 'and the pinned ones'), yes(), json()).action(
-    async (options) => (await history()).clear(options),
+    history.clear,
   );
   sub('export [file]', 'write every clip as JSON Lines, by default to stdout').action(async (file, options) =>
     (await transfer()).exportHistory(file, options),

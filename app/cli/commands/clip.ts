@@ -5,7 +5,7 @@ import { withClipboard, type CommonOptions } from '../callers';
 import { printContent, printText, problemWith, withheld } from '../content';
 import { complain, sayJson, write } from '../output';
 
-export const get = (options: CommonOptions & { format: Format }): Promise<void> =>
+export const get = (options: CommonOptions & { format?: Format }): Promise<void> =>
   withClipboard(options, async (call) =>
     printContent(await call('clipboard.get', { format: options.format }), options),
   );

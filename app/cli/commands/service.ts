@@ -1,6 +1,5 @@
 // `status`, `stop` and `show`.
 import { readFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { findService } from '../../client/service';
 import type { OutputOf } from '../../operations/operations';
 import { codeOf, UserError } from '../../system/errors';
@@ -65,6 +64,7 @@ export async function stop(options: CommonOptions): Promise<void> {
   );
   // An agent's clipd lives on as that agent's bridge.
   const isServing = async () => (await serviceStatus(options).catch(() => undefined))?.pid === pid;
+  const { setTimeout: sleep } = await import('node:timers/promises');
   const deadline = Date.now() + STOP_DEADLINE_MS;
   while (kind === 'guest' ? await isServing() : isAlive(pid)) {
     if (Date.now() > deadline)

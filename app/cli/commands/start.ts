@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ensureHome, envValue } from '../../config/home';
 import { appImage, isPackaged } from '../../setup/installation';
@@ -32,7 +32,7 @@ function launch(electron: string, { port, write }: StartOptions, options: SpawnO
     // Chromium refuses to run as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ];
-  return spawn(electron, args, { ...options, env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined } });
+  return spawn(resolve(electron), args, { ...options, env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined } });
 }
 
 async function runInForeground(electron: string, options: StartOptions): Promise<void> {
@@ -57,7 +57,7 @@ async function runDetached(electron: string, options: StartOptions): Promise<voi
   // Appending, because another `start` may be launching at this moment.
   closeSync(openSync(log, 'w', 0o600));
   const output = openSync(log, 'a');
-  const child = launch(electron, options, { detached: true, stdio: ['ignore', output, output] });
+  const child = launch(electron, options, { cwd: ensureHome(), detached: true, stdio: ['ignore', output, output] });
   closeSync(output);
   await once(child, 'spawn');
   child.unref();
