@@ -6,7 +6,7 @@ const GROUND_RUN = 64;
 /** Neighbours this close, out of 255, are the same surface: a gradient, or JPEG noise. */
 const FLAT_STEP = 5;
 /** Anything fainter is a border or a shadow, and is not brought up to black. */
-const FAINTEST_INK = 50;
+const FAINTEST_INK = 80;
 /** The side of the squares within which the strongest ink becomes black. */
 const CELL = 8;
 
