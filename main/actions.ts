@@ -1,0 +1,75 @@
+// What only the window can ask for. The rest of its calls are the declared operations.
+import { shell } from 'electron';
+import { existsSync, writeFileSync } from 'node:fs';
+import { z } from 'zod';
+import { configPath } from '../app/config/config-file';
+import { compositorBinding } from '../app/desktop/wayland/binding';
+import type { Service } from '../app/service/service';
+import { desktopAdvice } from '../app/setup/advice';
+import { UserError } from '../app/system/errors';
+import type { FirstRun } from './first-run';
+import type { Pasting } from './pasting';
+import type { PickerWindow } from './picker-window';
+import { textPreview } from './previews';
+import { changeSetting, settingFields } from './setting-fields';
+import type { Shortcuts } from './shortcuts';
+import { windowState } from './window-state';
+
+export interface Shell {
+  service: Service;
+  picker: PickerWindow;
+  pasting: Pasting;
+  shortcuts: Shortcuts;
+  firstRun: FirstRun;
+}
+
+export interface Action<Input extends z.ZodType = z.ZodType, Output = unknown> {
+  input: Input;
+  run(shell: Shell, input: z.output<Input>): Output;
+}
+
+const action = <Input extends z.ZodType, Output>(
+  input: Input,
+  run: Action<Input, Output>['run'],
+): Action<Input, Output> => ({ input, run });
+
+const nothing = z.object({});
+const onOff = z.object({ on: z.boolean() });
+const ids = z.array(z.int()).min(1);
+const agents = () => import('../app/setup/agents');
+
+export const ACTIONS = {
+  state: action(nothing, ({ service, firstRun }) => windowState(service, firstRun)),
+  hide: action(nothing, ({ picker }) => picker.hide()),
+  quit: action(nothing, ({ service }) => service.host.requestStop()),
+  pause: action(onOff, ({ service }, { on }) => service.host.setPaused(on)),
+  skipNext: action(onOff, ({ service }, { on }) => service.host.setSkippingNext(on)),
+
+  preview: action(z.object({ id: z.int() }), ({ service }, { id }) => textPreview(service, id)),
+  pick: action(
+    z.object({ ids, style: z.enum(['natural', 'plain', 'path', 'clean', 'image-text']), copyOnly: z.boolean() }),
+    // A second Enter can arrive after the first has closed the window.
+    async ({ picker, pasting }, { ids, style, copyOnly }) => picker.visit && pasting.pick(ids, style, copyOnly),
+  ),
+  usage: action(nothing, ({ service }) => service.history.usage()),
+
+  settingFields: action(nothing, settingFields),
+  changeSetting: action(z.object({ key: z.string(), value: z.unknown() }), ({ service }, { key, value }) =>
+    changeSetting(service, key, value),
+  ),
+  suspendShortcuts: action(onOff, ({ shortcuts }, { on }) => shortcuts.suspend(on)),
+  openConfig: action(nothing, async ({ service }) => {
+    const path = configPath(service.home);
+    if (!existsSync(path)) writeFileSync(path, '{}\n', { mode: 0o600 });
+    const problem = await shell.openPath(path);
+    if (problem) throw new UserError('unavailable', `${path} could not be opened: ${problem}`);
+  }),
+
+  advice: action(nothing, ({ service }) => ({
+    findings: desktopAdvice(service.abilities(), service.settings.current),
+    binding: compositorBinding(process.env),
+  })),
+  isClaudeConnected: action(nothing, async () => (await agents()).isAgentConnected('claude')),
+  connectClaude: action(nothing, async () => (await agents()).connectAgent('claude')),
+  finishWelcome: action(nothing, ({ firstRun }) => firstRun.finish()),
+};

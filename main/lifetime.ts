@@ -1,0 +1,31 @@
+import { app } from 'electron';
+import { onTermination } from '../app/service/foreground';
+import type { Service } from '../app/service/service';
+import { messageOf } from '../app/system/errors';
+
+/** Every way to quit closes the service first, so that an offer is withdrawn and the clipboard handed on. */
+export function liveWith(starting: Promise<Service>): void {
+  const stop = () =>
+    void starting.then(
+      (service) => service.host.requestStop(),
+      () => app.exit(1),
+    );
+  app.on('before-quit', (event) => {
+    event.preventDefault();
+    stop();
+  });
+  onTermination(stop);
+  // Unhandled, this event quits the app.
+  app.on('window-all-closed', () => {});
+
+  void starting.then(
+    (service) => {
+      service.onStopped(() => app.exit(0));
+      // Electron's own answer is a modal box, which would freeze the clipboard that we may own.
+      const report = (error: unknown) => service.notices.raise('fault', `Something went wrong: ${messageOf(error)}`);
+      process.on('uncaughtException', report);
+      process.on('unhandledRejection', report);
+    },
+    () => {},
+  );
+}

@@ -1,0 +1,60 @@
+import { app } from 'electron';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { sha256 } from '../app/clipboard/clip';
+import { defaultHome, envValue } from '../app/config/home';
+import type { Config } from '../app/config/schema';
+import type { Service } from '../app/service/service';
+import { messageOf } from '../app/system/errors';
+import { packageRoot } from '../app/system/package';
+import { APP_NAME } from './launch';
+import { autostartEntry, launchAgent } from './login-files';
+
+function keepFile(path: string, content: string | false): void {
+  if (content === false) return rmSync(path, { force: true });
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+}
+
+function setLoginItem(home: string, enabled: boolean): void {
+  // Each home is an instance of its own, so each has its own item.
+  const name = `${APP_NAME}-login${home === defaultHome() ? '' : `-${sha256(Buffer.from(home)).slice(0, 8)}`}`;
+  // An AppImage is mounted somewhere new at each start. The variable is also inherited from other AppImages.
+  const mount = envValue('APPDIR');
+  const program = (mount && process.execPath.startsWith(mount) && envValue('APPIMAGE')) || process.execPath;
+  const args = [
+    ...(app.isPackaged ? [] : [packageRoot]),
+    ...(app.commandLine.hasSwitch('no-sandbox') ? ['--no-sandbox'] : []),
+    '--login',
+    `--home=${home}`,
+  ];
+
+  if (process.platform === 'win32') {
+    app.setLoginItemSettings({ openAtLogin: enabled, name, path: program, args });
+  } else if (process.platform === 'darwin') {
+    // Unlike a login item, an agent takes arguments, which an install from npm needs.
+    const file = join(homedir(), 'Library/LaunchAgents', `${name}.plist`);
+    keepFile(file, enabled && launchAgent([program, ...args], name));
+  } else {
+    const file = join(envValue('XDG_CONFIG_HOME') ?? join(homedir(), '.config'), 'autostart', `${name}.desktop`);
+    keepFile(file, enabled && autostartEntry([program, ...args], APP_NAME));
+  }
+}
+
+/** Also run at each start, so that the item follows the app when it is moved or updated. */
+export function followLoginSetting({ home, settings, notices }: Service): void {
+  let applied: boolean | undefined;
+  function apply({ startAtLogin }: Config): void {
+    if (startAtLogin === applied) return;
+    try {
+      setLoginItem(home, startAtLogin);
+      applied = startAtLogin;
+      notices.clear('startAtLogin');
+    } catch (error) {
+      notices.raise('startAtLogin', `Start at login could not be changed: ${messageOf(error)}`);
+    }
+  }
+  apply(settings.current);
+  settings.onChange(apply);
+}

@@ -1,0 +1,41 @@
+// The tray app. The service starts at once; the tray and the window follow when Electron is ready.
+import { app, Menu } from 'electron';
+import { ensureHome, homeDir } from '../app/config/home';
+import { startService } from '../app/service/start';
+import { UserError } from '../app/system/errors';
+import { configureChromium, failToStart, homeFlag, launchedBy, serviceFlags } from './launch';
+import { liveWith } from './lifetime';
+import { registerScheme } from './session';
+
+async function start(): Promise<void> {
+  if (homeFlag) process.env.CLAUDE_UTILS_HOME = homeFlag;
+  const flags = serviceFlags();
+  const home = ensureHome(homeDir());
+  configureChromium(home);
+  if (!app.requestSingleInstanceLock({ launchedBy })) {
+    if (launchedBy !== 'command') return app.exit(0);
+    throw new UserError('conflict', `The tray app is already running for ${home}. Open it with: claude-utils show`);
+  }
+  registerScheme();
+  // On macOS, a text field's Cmd+C and Cmd+V come from the Edit menu.
+  Menu.setApplicationMenu(process.platform === 'darwin' ? Menu.buildFromTemplate([{ role: 'editMenu' }]) : null);
+
+  const showWindow = () => void shell.then(({ show }) => show());
+  const service = startService({
+    kind: 'tray',
+    ...flags,
+    showWindow,
+  });
+  liveWith(service);
+  const shell = Promise.all([service, app.whenReady()]).then(async ([started]) =>
+    (await import('./shell')).openShell(started),
+  );
+
+  app.on('second-instance', (_event, _argv, _folder, second) => {
+    if ((second as { launchedBy?: string } | null)?.launchedBy === 'desktop') showWindow();
+  });
+  await shell;
+  app.on('activate', showWindow);
+}
+
+start().catch(failToStart);

@@ -1,0 +1,79 @@
+import { Notification } from 'electron';
+import type { Clip } from '../app/clipboard/clip';
+import { TEXT } from '../app/desktop/desktop';
+import type { PasteStyle } from '../app/paste/paster';
+import type { Service } from '../app/service/service';
+import { messageOf, UserError } from '../app/system/errors';
+import { maySendKeys } from './accessibility';
+import { APP_NAME } from './launch';
+import type { PickerWindow } from './picker-window';
+
+/** `image-text` is the text recognised in an image. */
+export type PickStyle = PasteStyle | 'image-text';
+
+const COPIED_INSTEAD = "Copied. This desktop doesn't let it be pasted for you, so press your paste key.";
+
+function notify(body: string): void {
+  if (Notification.isSupported()) new Notification({ title: APP_NAME, body, silent: true }).show();
+}
+
+/** From a choice in the window, the tray or a shortcut to the paster, with every failure said. */
+export class Pasting {
+  #saidCopiedInstead = false;
+
+  constructor(
+    private readonly service: Service,
+    private readonly picker: PickerWindow,
+  ) {}
+
+  async pick(ids: number[], style: PickStyle, copyOnly: boolean): Promise<void> {
+    const { paster } = this.service;
+    const { visit } = this.picker;
+    // Recognition takes a while and may find nothing, so the window waits for it. Otherwise it goes at once, and a
+    // repeated Enter has nowhere to land.
+    const recognised = style === 'image-text' ? await this.#textsIn(ids) : undefined;
+    if (this.picker.visit !== visit) return;
+    const pasteStyle = style === 'image-text' ? 'plain' : style;
+    this.picker.hide();
+    try {
+      const clips = recognised ?? (await Promise.all(ids.map((id) => this.#clip(id))));
+      if (copyOnly || !maySendKeys()) await paster.copy(clips, pasteStyle);
+      else this.#report(await paster.paste(clips, pasteStyle, visit?.target));
+    } catch (error) {
+      await this.picker.show('clips', `Not ${copyOnly ? 'copied' : 'pasted'}. ${messageOf(error)}`);
+    }
+  }
+
+  /** A failure opens no window here: the user is typing somewhere else. */
+  async pasteCurrentAsPath(): Promise<void> {
+    const { paster, notices } = this.service;
+    try {
+      maySendKeys();
+      this.#report(await paster.pasteCurrentAsPath());
+      notices.clear('paste-path');
+    } catch (error) {
+      const message = `No path was pasted. ${messageOf(error)}`;
+      notices.raise('paste-path', message);
+      notify(message);
+    }
+  }
+
+  #report(outcome: 'pasted' | 'copied'): void {
+    if (outcome === 'pasted' || this.#saidCopiedInstead) return;
+    this.#saidCopiedInstead = true;
+    notify(COPIED_INSTEAD);
+  }
+
+  async #clip(id: number): Promise<Clip> {
+    const found = await this.service.history.get(id);
+    if (!found) throw new UserError('not_found', 'That clip is no longer in the history.');
+    return found.clip;
+  }
+
+  async #textsIn(ids: number[]): Promise<Clip[]> {
+    const texts = await Promise.all(ids.map((id) => this.service.history.imageText(id)));
+    const found = texts.flatMap((text) => text?.trim() || []);
+    if (found.length === 0) throw new UserError('not_found', 'No text was found in the image.');
+    return Promise.all(found.map((text) => this.service.makeClip(new Map([[TEXT, Buffer.from(text)]]))));
+  }
+}

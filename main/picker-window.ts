@@ -1,0 +1,153 @@
+import { app, BrowserWindow, nativeTheme, screen, type IpcMainInvokeEvent, type Session } from 'electron';
+import { join } from 'node:path';
+import type { App } from '../app/desktop/desktop';
+import type { Service } from '../app/service/service';
+import { withDeadline } from '../app/system/deadline';
+import { Emitter } from '../app/system/emitter';
+import { entryFile, packageRoot } from '../app/system/package';
+import { EVENT_CHANNEL, type View, type WindowEvent } from './bridge';
+import { APP_NAME } from './launch';
+import { boundsAt } from './placement';
+import { PAGE_URL } from './session';
+
+const SIZE = { width: 780, height: 496 };
+const FOCUS_DEADLINE_MS = 500;
+/** A page that dies this often, unseen, is left dead until it is next asked for. */
+const MAX_UNSEEN_CRASHES = 3;
+
+/** Wayland tells no client where the pointer is, and places windows itself. */
+const isWayland = () => app.commandLine.getSwitchValue('ozone-platform') === 'wayland';
+
+function createWindow(session: Session): BrowserWindow {
+  const isMac = process.platform === 'darwin';
+  const window = new BrowserWindow({
+    ...SIZE,
+    title: APP_NAME,
+    icon: join(packageRoot, 'assets/icons/64x64.png'),
+    show: false,
+    frame: false,
+    resizable: false,
+    minimizable: false,
+    maximizable: false,
+    fullscreenable: false,
+    skipTaskbar: true,
+    alwaysOnTop: true,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#1d1d21' : '#ffffff',
+    // A panel takes the keyboard without taking activation from the app below.
+    ...(isMac && { type: 'panel' }),
+    webPreferences: {
+      session,
+      preload: entryFile('preload'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+      webgl: false,
+      // The page keeps painting while hidden, so its first visible frame is already right.
+      backgroundThrottling: false,
+    },
+  });
+  if (isMac) window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true });
+  window.webContents.on('will-frame-navigate', (event) => event.preventDefault());
+  window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  return window;
+}
+
+/** One opening of the window. */
+interface Visit {
+  /** The app that had focus before. */
+  target: App | undefined;
+}
+
+/** The one window: loaded at start, then only shown and hidden. */
+export class PickerWindow {
+  readonly #hidden = new Emitter();
+  readonly onHidden = this.#hidden.on;
+  readonly #window: BrowserWindow;
+  #loaded: Promise<void> | undefined;
+  #crashes = 0;
+  #visit: Visit | undefined;
+
+  constructor(
+    session: Session,
+    private readonly service: Pick<Service, 'paster' | 'notices'>,
+  ) {
+    const window = (this.#window = createWindow(session));
+    window.on('blur', () => this.hide());
+    window.on('close', (event) => {
+      event.preventDefault();
+      this.hide();
+    });
+    window.on('unresponsive', () => window.webContents.forcefullyCrashRenderer());
+    window.webContents.on('render-process-gone', (_event, { reason }) => this.#recover(reason));
+    void this.#load();
+  }
+
+  /** Undefined while the window is hidden. */
+  get visit(): Visit | undefined {
+    return this.#visit;
+  }
+
+  async show(view: View = 'clips', failure?: string): Promise<void> {
+    this.#crashes = 0;
+    await this.#load();
+    if (!this.#visit) {
+      const asked = this.service.paster.focusedApp();
+      const target = await withDeadline(asked, FOCUS_DEADLINE_MS, 'No answer.').catch(() => undefined);
+      // Two requests can overlap, and the later one may have found this window focused.
+      this.#visit ??= { target };
+      this.#place();
+    }
+    this.send({ type: 'shown', view, failure });
+    this.#window.show();
+  }
+
+  hide(): void {
+    if (!this.#visit) return;
+    this.#visit = undefined;
+    // Windows passes focus on from a window that blurs, but not from one that hides.
+    if (process.platform === 'win32') this.#window.blur();
+    this.#window.hide();
+    this.send({ type: 'hidden' });
+    this.#hidden.emit();
+  }
+
+  async toggle(): Promise<void> {
+    if (this.#visit) this.hide();
+    else await this.show();
+  }
+
+  send(event: WindowEvent): void {
+    if (this.#loaded) this.#window.webContents.send(EVENT_CHANNEL, event);
+  }
+
+  isSender({ senderFrame }: IpcMainInvokeEvent): boolean {
+    return senderFrame === this.#window.webContents.mainFrame && senderFrame.url === PAGE_URL;
+  }
+
+  #place(): void {
+    if (isWayland()) return;
+    const pointer = screen.getCursorScreenPoint();
+    this.#window.setBounds(boundsAt(pointer, SIZE, screen.getDisplayNearestPoint(pointer).workArea));
+  }
+
+  #load(): Promise<void> {
+    return (this.#loaded ??= this.#window.loadURL(PAGE_URL).then(
+      () => this.service.notices.clear('window'),
+      (error: Error) => this.service.notices.raise('window', `The window could not load: ${error.message}`),
+    ));
+  }
+
+  #recover(reason: string): void {
+    this.#loaded = undefined;
+    // The selection is lost, so an Enter already on its way must not paste some other clip.
+    this.hide();
+    if (++this.#crashes < MAX_UNSEEN_CRASHES) {
+      this.service.notices.log(`The window's process ended (${reason}) and was restarted.`);
+      // Chromium is still tearing the old process down during this event.
+      setImmediate(() => void this.#load());
+    } else {
+      this.service.notices.raise('window', `The window keeps ending (${reason}). It restarts when you next open it.`);
+    }
+  }
+}

@@ -1,0 +1,11 @@
+import { contextBridge, ipcRenderer, webFrame } from 'electron';
+import { CALL_CHANNEL, EVENT_CHANNEL, type Bridge } from './bridge';
+
+const bridge: Bridge = {
+  platform: process.platform,
+  call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
+  listen: (listener) => void ipcRenderer.on(EVENT_CHANNEL, (_sender, event) => listener(event)),
+  releaseMemory: () => webFrame.clearCache(),
+};
+
+contextBridge.exposeInMainWorld('bridge', bridge);

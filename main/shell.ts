@@ -1,0 +1,39 @@
+import { app } from 'electron';
+import type { Service } from '../app/service/service';
+import { explainKeyHook } from './accessibility';
+import { FirstRun } from './first-run';
+import { serveWindow } from './ipc';
+import { launchedBy, startedByHand } from './launch';
+import { followLoginSetting } from './login-item';
+import { Pasting } from './pasting';
+import { PickerWindow } from './picker-window';
+import { pictureOf } from './previews';
+import { openSession } from './session';
+import { Shortcuts } from './shortcuts';
+import { openTray } from './tray';
+import { publishState } from './window-state';
+
+/** Everything that a person sees or presses. It lasts as long as the process. */
+export function openShell(service: Service): { show(): void } {
+  const picker = new PickerWindow(
+    openSession((size, id) => pictureOf(service, size, id)),
+    service,
+  );
+  const pasting = new Pasting(service, picker);
+  const firstRun = new FirstRun(app.getPath('userData'));
+  const shortcuts = new Shortcuts(service, {
+    picker: () => void picker.toggle(),
+    pastePath: () => void pasting.pasteCurrentAsPath(),
+  });
+  picker.onHidden(() => shortcuts.suspend(false));
+
+  serveWindow({ service, picker, pasting, shortcuts, firstRun });
+  publishState(service, firstRun, picker);
+  openTray(service, picker, pasting);
+  followLoginSetting(service);
+  explainKeyHook(service.settings);
+
+  if (firstRun.pending && startedByHand) void picker.show('welcome');
+  else if (launchedBy === 'desktop') void picker.show();
+  return { show: () => void picker.show() };
+}

@@ -1,0 +1,55 @@
+import { globalShortcut } from 'electron';
+import type { Config } from '../app/config/schema';
+import type { Service } from '../app/service/service';
+
+type ShortcutName = keyof Config['shortcuts'];
+
+const PURPOSES: Record<ShortcutName, string> = { picker: 'open the picker', pastePath: 'paste a path' };
+
+/** Why the shortcut can't be had, if it can't. */
+function register(accelerator: string, action: () => void): string | undefined {
+  try {
+    if (globalShortcut.isRegistered(accelerator)) return 'the other shortcut has the same keys';
+    return globalShortcut.register(accelerator, action) ? undefined : 'another program or the desktop holds it';
+  } catch {
+    return 'it is not a key combination like Ctrl+Alt+V';
+  }
+}
+
+/** The global shortcuts, as config.json has them now. */
+export class Shortcuts {
+  #suspended = false;
+  #applied: string | undefined;
+
+  constructor(
+    private readonly service: Pick<Service, 'settings' | 'notices'>,
+    private readonly actions: Record<ShortcutName, () => void>,
+  ) {
+    this.#apply();
+    service.settings.onChange(() => this.#apply());
+  }
+
+  /** Lets the keys through to the window while it records a new shortcut. */
+  suspend(suspended: boolean): void {
+    this.#suspended = suspended;
+    this.#apply();
+  }
+
+  #apply(): void {
+    const { settings, notices } = this.service;
+    const { shortcuts } = settings.current;
+    // The portal may ask the user at each registration, so other settings' changes leave it be.
+    const wanted = this.#suspended ? '' : JSON.stringify(shortcuts);
+    if (wanted === this.#applied) return;
+    this.#applied = wanted;
+    globalShortcut.unregisterAll();
+    if (this.#suspended) return;
+
+    for (const name of Object.keys(PURPOSES) as ShortcutName[]) {
+      const problem = shortcuts[name] && register(shortcuts[name], this.actions[name]);
+      const keys = shortcuts[name].replace('CommandOrControl', process.platform === 'darwin' ? 'Cmd' : 'Ctrl');
+      if (problem) notices.raise(`shortcuts.${name}`, `${keys} can't ${PURPOSES[name]}: ${problem}.`);
+      else notices.clear(`shortcuts.${name}`);
+    }
+  }
+}

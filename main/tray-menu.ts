@@ -1,0 +1,45 @@
+import type { MenuItemConstructorOptions } from 'electron';
+import type { HistoryItem } from '../app/history/history';
+import type { Service } from '../app/service/service';
+import type { View } from './bridge';
+
+const LABEL_LENGTH = 48;
+
+/** One line, shown as written: `&` would mark a mnemonic, and direction marks would reorder the menu's own text. */
+export function menuLabel(text: string): string {
+  const characters = [...text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').trim()];
+  const line = characters.slice(0, LABEL_LENGTH).join('') + (characters.length > LABEL_LENGTH ? '…' : '');
+  return line.replaceAll('&', '&&') || 'Blank text';
+}
+
+const clipLabel = ({ kind, width, height, preview }: HistoryItem) =>
+  kind === 'image' ? `Image ${width} × ${height}` : menuLabel(preview);
+
+export function trayMenu(
+  service: Pick<Service, 'host' | 'notices' | 'mayWrite'>,
+  recent: HistoryItem[],
+  actions: { show(view: View): void; copy(id: number): void },
+): MenuItemConstructorOptions[] {
+  const { host, notices } = service;
+  const toggle = (label: string, checked: boolean, set: (on: boolean) => void): MenuItemConstructorOptions => ({
+    label,
+    type: 'checkbox',
+    checked,
+    click: () => set(!checked),
+  });
+  const clips = recent.map((item) => ({ label: clipLabel(item), click: () => actions.copy(item.id) }));
+  return [
+    { label: 'Open History', click: () => actions.show('clips') },
+    ...notices.list().map(({ message }) => ({ label: `⚠ ${menuLabel(message)}`, click: () => actions.show('clips') })),
+    { type: 'separator' },
+    { label: clips.length > 0 ? 'Copy a Recent Clip' : 'No Clips Yet', enabled: false },
+    ...clips,
+    { type: 'separator' },
+    toggle('Pause Capture', host.paused, (on) => host.setPaused(on)),
+    toggle('Skip the Next Copy', host.skippingNext, (on) => host.setSkippingNext(on)),
+    toggle('Let Agents Write', service.mayWrite(), (on) => host.setWritable(on)),
+    { type: 'separator' },
+    { label: 'Settings…', click: () => actions.show('settings') },
+    { label: 'Quit', click: () => host.requestStop() },
+  ];
+}

@@ -1,0 +1,52 @@
+import { Menu, Tray } from 'electron';
+import { join } from 'node:path';
+import type { Service } from '../app/service/service';
+import { packageRoot } from '../app/system/package';
+import type { View } from './bridge';
+import { APP_NAME } from './launch';
+import type { Pasting } from './pasting';
+import type { PickerWindow } from './picker-window';
+import { trayMenu } from './tray-menu';
+
+const RECENT_CLIPS = 8;
+/** A burst of changes rebuilds the menu once, after the copy itself has been served. */
+const REBUILD_DELAY_MS = 150;
+
+function iconFile(paused: boolean): string {
+  const state = paused ? '-paused' : '';
+  const name = process.platform === 'darwin' ? `menu-bar${state}Template` : `tray${state}`;
+  // Linux panels scale the one bitmap that they are given.
+  return join(packageRoot, 'assets/tray', `${name}${process.platform === 'linux' ? '@3x' : ''}.png`);
+}
+
+export function openTray(service: Service, picker: PickerWindow, pasting: Pasting): void {
+  const { host, history, notices } = service;
+  const actions = {
+    show: (view: View) => void picker.show(view),
+    copy: (id: number) => void pasting.pick([id], 'natural', true),
+  };
+  let icon = iconFile(host.paused);
+  const tray = new Tray(icon);
+  // On macOS a click opens the menu.
+  if (process.platform !== 'darwin') tray.on('click', () => actions.show('clips'));
+
+  // Linux can't build a menu when it is opened, so it is kept current.
+  async function rebuild(): Promise<void> {
+    // A history that fails has raised its own notice, and the rest of the menu must still work.
+    const recent = await history.search({ limit: RECENT_CLIPS }).catch(() => undefined);
+    if (icon !== iconFile(host.paused)) tray.setImage((icon = iconFile(host.paused)));
+    tray.setToolTip(host.paused ? `${APP_NAME} (paused)` : APP_NAME);
+    tray.setContextMenu(Menu.buildFromTemplate(trayMenu(service, recent?.items ?? [], actions)));
+  }
+
+  let due: NodeJS.Timeout | undefined;
+  for (const onChange of [history.onChange, host.onChange, notices.onChange]) {
+    onChange(() => {
+      due ??= setTimeout(() => {
+        due = undefined;
+        void rebuild();
+      }, REBUILD_DELAY_MS);
+    });
+  }
+  void rebuild();
+}

@@ -1,0 +1,21 @@
+import { useModel } from './model/model';
+import { useStore } from './model/store';
+import { Confirmation } from './parts/confirmation';
+import { Toast } from './parts/toast';
+import { Picker } from './picker/picker';
+import { Settings } from './settings/settings';
+import { Welcome } from './settings/welcome';
+
+const VIEWS = { clips: Picker, settings: Settings, welcome: Welcome };
+
+export function App() {
+  const { view, question, toast } = useStore(useModel().ui);
+  const View = VIEWS[view];
+  return (
+    <>
+      <View />
+      <Toast toast={toast} />
+      {question && <Confirmation question={question} />}
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+// Key combinations, written as Electron writes accelerators, with Mod for Cmd or Ctrl.
+
+export type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
+
+function keyName({ key, code }: KeyPress): string {
+  // Digits go by position, as AZERTY shifts them. Letters go by the layout, unless it has no Latin ones.
+  if (/^Digit\d$/.test(code)) return code.slice(-1);
+  if (/^[!-~]$/.test(key)) return key === '+' ? 'Plus' : key.toUpperCase();
+  if (/^Key[A-Z]$/.test(code)) return code.slice(-1);
+  return code === 'Comma' ? ',' : code === 'Space' ? 'Space' : key.replace(/^Arrow/, '');
+}
+
+/** Such as `Mod+Shift+Enter`. */
+export function chordOf(press: KeyPress, isMac: boolean): string {
+  const held = {
+    Mod: isMac ? press.metaKey : press.ctrlKey,
+    Ctrl: isMac && press.ctrlKey,
+    Super: !isMac && press.metaKey,
+    Alt: press.altKey,
+    Shift: press.shiftKey,
+  };
+  const modifiers = Object.entries(held).flatMap(([name, down]) => (down ? [name] : []));
+  // The key that a Mac calls Delete sends Backspace.
+  const name = isMac && held.Mod && press.key === 'Backspace' ? 'Delete' : keyName(press);
+  return [...modifiers, name].join('+');
+}
+
+const CAPS: Record<string, string> = { Mod: 'Ctrl', Enter: '↵', Escape: 'Esc', Delete: 'Del', Up: '↑', Down: '↓' };
+const MAC_CAPS = { ...CAPS, Mod: '⌘', Cmd: '⌘', Command: '⌘', Ctrl: '⌃', Alt: '⌥', Shift: '⇧', Delete: '⌫' };
+
+/** What is printed on each key of a chord or an accelerator. */
+export function keyCaps(chord: string, isMac: boolean): string[] {
+  const caps: Record<string, string> = isMac ? MAC_CAPS : CAPS;
+  const names = chord.replace(/CommandOrControl|CmdOrCtrl/i, 'Mod').split('+');
+  return names.map((name) => caps[name] ?? name);
+}

@@ -1,0 +1,171 @@
+import type { HistoryItem, HistoryPage, HistoryQuery } from '../../app/history/history';
+import { messageOf } from '../format';
+import { Store } from './store';
+
+export const FILTERS = {
+  All: {},
+  Text: { kind: 'text' },
+  Images: { kind: 'image' },
+  Links: { kind: 'link' },
+  Files: { kind: 'files' },
+  Pinned: { pinned: true },
+} satisfies Record<string, HistoryQuery>;
+
+interface Search {
+  query: string;
+  filter: keyof typeof FILTERS;
+}
+
+export interface ListState {
+  /** What is in the search box. */
+  typed: Search;
+  /** What `items` answer. Undefined until the first answer. */
+  shown?: Search;
+  items: HistoryItem[];
+  nextCursor?: string;
+  error?: string;
+  /** The row that the keyboard is on. */
+  cursor: number;
+  /** Ids in the order chosen, while more than the cursor's row is selected. */
+  several: number[];
+}
+
+const EVERYTHING: Search = { query: '', filter: 'All' };
+const PAGE_SIZE = 50;
+
+/**
+ * The results and the selection. Searches and keys go through one queue, so each key acts on the results of what was
+ * typed before it, however slow those are.
+ */
+export class ClipList extends Store<ListState> {
+  #queue: Promise<void> = Promise.resolve();
+  /** A load at the end of the queue that has not started: a newer search takes its place. */
+  #waitingLoad: { search: Search } | undefined;
+  #resets = 0;
+  #anchor: number | undefined;
+  /** Until the user moves, the cursor stays on the newest clip rather than on one id. */
+  #moved = false;
+
+  constructor(private readonly fetchPage: (query: HistoryQuery) => Promise<HistoryPage>) {
+    super({ typed: EVERYTHING, items: [], cursor: 0, several: [] });
+  }
+
+  get selection(): HistoryItem[] {
+    const { items, cursor, several } = this.state;
+    if (several.length === 0) return items.slice(cursor, cursor + 1);
+    const byId = new Map(items.map((item) => [item.id, item]));
+    return several.flatMap((id) => byId.get(id) ?? []);
+  }
+
+  search(change: Partial<Search>): void {
+    this.update({ typed: { ...this.state.typed, ...change } });
+    this.refresh();
+  }
+
+  /** Back to the newest clips. Keys still in the queue are dropped. */
+  reset(): void {
+    this.#resets++;
+    this.search(EVERYTHING);
+  }
+
+  refresh(): void {
+    if (this.#waitingLoad) return void (this.#waitingLoad.search = this.state.typed);
+    const load = (this.#waitingLoad = { search: this.state.typed });
+    this.#queue = this.#queue.then(() => {
+      if (this.#waitingLoad === load) this.#waitingLoad = undefined;
+      return this.#load(load.search);
+    });
+  }
+
+  /** Runs `task` in its turn. One that changes the history awaits `reload`, so that the next key sees the change. */
+  act(task: (reload: () => Promise<void>) => unknown): Promise<void> {
+    this.#waitingLoad = undefined;
+    const resets = this.#resets;
+    const done = this.#queue.then(async () => {
+      if (resets === this.#resets) await task(() => this.#load(this.state.shown ?? EVERYTHING));
+    });
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  loadMore(): void {
+    const { nextCursor } = this.state;
+    void this.act(() => this.state.nextCursor === nextCursor && this.#append());
+  }
+
+  move(rows: number, extend = false): void {
+    void this.act(async () => {
+      if (this.state.cursor + rows >= this.state.items.length) await this.#append();
+      this.select(this.state.cursor + rows, extend ? 'range' : 'only');
+    });
+  }
+
+  select(row: number, how: 'only' | 'range' | 'toggle' = 'only'): void {
+    const { items, cursor: from } = this.state;
+    const cursor = Math.max(0, Math.min(row, items.length - 1));
+    const id = items[cursor]?.id;
+    if (id === undefined) return;
+    let several: number[] = [];
+    if (how === 'range') {
+      const anchored = items.findIndex((item) => item.id === this.#anchor);
+      const start = anchored < 0 ? from : anchored;
+      several = items.slice(Math.min(start, cursor), Math.max(start, cursor) + 1).map((item) => item.id);
+      if (cursor < start) several.reverse();
+    } else if (how === 'toggle') {
+      const chosen = this.selection.map((item) => item.id);
+      several = chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id];
+    }
+    this.#anchor = how === 'range' ? several[0] : undefined;
+    this.#moved = true;
+    if (several.length === 1) this.update({ cursor: items.findIndex((item) => item.id === several[0]), several: [] });
+    else this.update({ cursor, several });
+  }
+
+  #page({ query, filter }: Search, cursor?: string): Promise<HistoryPage> {
+    return this.fetchPage({ query, ...FILTERS[filter], limit: PAGE_SIZE, cursor });
+  }
+
+  async #append(): Promise<void> {
+    const { shown, items, nextCursor } = this.state;
+    if (!shown || !nextCursor) return;
+    try {
+      const page = await this.#page(shown, nextCursor);
+      this.update({ items: [...items, ...page.items], nextCursor: page.nextCursor });
+    } catch (error) {
+      this.#fail(shown, error);
+    }
+  }
+
+  async #load(search: Search): Promise<void> {
+    const isRefresh = search === this.state.shown;
+    const items: HistoryItem[] = [];
+    let nextCursor: string | undefined;
+    try {
+      do {
+        const page = await this.#page(search, nextCursor);
+        items.push(...page.items);
+        nextCursor = page.nextCursor;
+      } while (isRefresh && nextCursor && items.length < this.state.items.length);
+    } catch (error) {
+      return this.#fail(search, error);
+    }
+    if (!isRefresh) [this.#moved, this.#anchor] = [false, undefined];
+    const selection = this.#moved ? this.#selectionIn(items) : { cursor: 0, several: [] };
+    this.update({ shown: search, items, nextCursor, error: undefined, ...selection });
+  }
+
+  /** The same clips where they are now; in place of one that is gone, its neighbour. */
+  #selectionIn(items: HistoryItem[]): Pick<ListState, 'cursor' | 'several'> {
+    const rows = new Map(items.map(({ id }, row) => [id, row]));
+    const before = this.state;
+    const heir = before.items.slice(before.cursor).find(({ id }) => rows.has(id));
+    const several = before.several.filter((id) => rows.has(id));
+    if (several.length === 1) return { cursor: rows.get(several[0] as number) ?? 0, several: [] };
+    return { cursor: (heir && rows.get(heir.id)) ?? Math.max(0, items.length - 1), several };
+  }
+
+  /** Stale rows go, so that Enter can't paste one. */
+  #fail(shown: Search, error: unknown): void {
+    this.update({ shown, items: [], nextCursor: undefined, cursor: 0, several: [], error: messageOf(error) });
+  }
+}

@@ -1,0 +1,51 @@
+import { createContext, use } from 'react';
+import type { WindowEvent, WindowState } from '../../main/bridge';
+import type { SettingField } from '../../main/setting-fields';
+import { bridge, call } from '../bridge';
+import { ClipList } from './clip-list';
+import { Store } from './store';
+import { Ui } from './ui';
+
+export interface Model {
+  service: Store<WindowState>;
+  list: ClipList;
+  ui: Ui;
+  fields: Record<string, SettingField>;
+}
+
+export const ModelContext = createContext<Model | undefined>(undefined);
+export const useModel = (): Model => use(ModelContext) as Model;
+
+function handle({ service, list, ui }: Model, event: WindowEvent): void {
+  switch (event.type) {
+    case 'state':
+      return service.update(event.state);
+    case 'history':
+      return list.refresh();
+    case 'shown': {
+      // The welcome never stands between the user and a clip.
+      const welcome = event.view === 'clips' && service.state.firstRun && list.state.items.length === 0;
+      ui.update({ visible: true, openedAt: Date.now() });
+      ui.open(welcome ? 'welcome' : event.view);
+      return ui.say(event.failure ? { tone: 'error', text: event.failure } : undefined);
+    }
+    case 'hidden':
+      ui.hidden();
+      list.reset();
+      return void list.act(bridge.releaseMemory);
+  }
+}
+
+export function openModel(): Promise<Model> {
+  const list = new ClipList((query) => call('history.search', query));
+  list.refresh();
+  const opening = Promise.all([call('state'), call('settingFields'), list.act(() => {})]).then(([state, fields]) => ({
+    service: new Store(state),
+    list,
+    ui: new Ui(),
+    fields,
+  }));
+  // Events that come before the first state wait for it, in order.
+  bridge.listen((event) => void opening.then((model) => handle(model, event)));
+  return opening;
+}

@@ -1,0 +1,82 @@
+import { Pause, SkipForward, Sparkles, TriangleAlert, X, type LucideIcon } from 'lucide-react';
+import { call } from '../bridge';
+import { useModel } from '../model/model';
+import { useStore } from '../model/store';
+import { runCommand, type CommandName } from './commands';
+
+type Remedy = [label: string, command: CommandName];
+
+interface Props {
+  icon: LucideIcon;
+  tone: 'accent' | 'warning' | 'quiet';
+  text: string;
+  remedy?: Remedy;
+  dismiss?(): void;
+}
+
+function remedyFor(topic: string): Remedy | undefined {
+  if (topic === 'history-limit') return ['Shrink…', 'trim'];
+  return /^(shortcut-|config$|login$)/.test(topic) ? ['Settings', 'settings'] : undefined;
+}
+
+function Banner({ icon: Icon, tone, text, remedy, dismiss }: Props) {
+  const model = useModel();
+  return (
+    <div className={`banner ${tone}`}>
+      <Icon />
+      <p>{text}</p>
+      {remedy && (
+        <button className="link" tabIndex={-1} onClick={() => runCommand(model, remedy[1])}>
+          {remedy[0]}
+        </button>
+      )}
+      {dismiss && (
+        <button className="icon-button" tabIndex={-1} aria-label="Dismiss" onClick={dismiss}>
+          <X />
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Banners() {
+  const { service, ui } = useModel();
+  const { notices, paused, skippingNext, firstRun } = useStore(service);
+  const { dismissed } = useStore(ui);
+  return (
+    <div className="banners" role="status">
+      {paused && (
+        <Banner
+          icon={Pause}
+          tone="quiet"
+          text="Capture is paused. New copies are neither kept nor given to agents."
+          remedy={['Resume', 'pause']}
+        />
+      )}
+      {skippingNext && (
+        <Banner icon={SkipForward} tone="quiet" text="The next copy will be skipped." remedy={['Keep It', 'skip']} />
+      )}
+      {notices
+        .filter(({ message }) => !dismissed.includes(message))
+        .map(({ topic, message }) => (
+          <Banner
+            key={topic}
+            icon={TriangleAlert}
+            tone="warning"
+            text={message}
+            remedy={remedyFor(topic)}
+            dismiss={() => ui.update({ dismissed: [...dismissed, message] })}
+          />
+        ))}
+      {firstRun && (
+        <Banner
+          icon={Sparkles}
+          tone="accent"
+          text="Welcome. See what works on this desktop, and connect Claude Code."
+          remedy={['Set Up', 'welcome']}
+          dismiss={() => ui.attempt(call('finishWelcome'))}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { CircleAlert, ClipboardList, Pause, Pin, SearchX, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ListState } from '../model/clip-list';
+import { useModel } from '../model/model';
+import { useStore } from '../model/store';
+import { KeyCaps } from '../parts/key-caps';
+
+function explain({ shown, error }: ListState, paused: boolean): [LucideIcon, string, ReactNode] {
+  const { query = '', filter = 'All' } = shown ?? {};
+  if (error) return [CircleAlert, "The history can't be read", error];
+  if (query.trim()) {
+    const where = filter === 'All' ? '' : ` in ${filter}`;
+    return [
+      SearchX,
+      `No matches${where}`,
+      <>
+        Try fewer words, or press <KeyCaps chord="Escape" /> to clear the search.
+      </>,
+    ];
+  }
+  if (filter === 'Pinned') {
+    return [
+      Pin,
+      'No pins yet',
+      <>
+        Press <KeyCaps chord="Mod+P" /> on a clip to keep it for good.
+      </>,
+    ];
+  }
+  if (filter !== 'All') return [ClipboardList, `No ${filter.toLowerCase()} yet`, 'What you copy appears here.'];
+  if (paused) return [Pause, 'Nothing is being kept', 'Resume capture, and what you copy appears here.'];
+  return [ClipboardList, 'Nothing copied yet', 'Text, screenshots and files appear here as you copy them.'];
+}
+
+export function NoClips() {
+  const { list, service } = useModel();
+  const [Icon, title, detail] = explain(useStore(list), useStore(service).paused);
+  return (
+    <main className="no-clips" role="status">
+      <div className="emblem">
+        <Icon />
+      </div>
+      <h2>{title}</h2>
+      <p>{detail}</p>
+    </main>
+  );
+}

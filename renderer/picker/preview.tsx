@@ -1,0 +1,140 @@
+import { Bot, KeyRound } from 'lucide-react';
+import { useLayoutEffect, useRef } from 'react';
+import type { HistoryItem } from '../../app/history/history';
+import { call } from '../bridge';
+import { byteSize, counted, dayAndTime } from '../format';
+import { useModel } from '../model/model';
+import { useStore } from '../model/store';
+import { useAnswer } from '../parts/use-answer';
+import { ClipIcon, ClipTitle, pictureUrl } from './clip-summary';
+import { Highlighted } from './highlighted';
+
+const KIND_NAMES = { text: 'Text', link: 'Link', image: 'Image', files: 'Files' };
+const MAX_LISTED = 100;
+/** A larger clip is loaded only once the cursor has rested on it. */
+const EAGER_BYTES = 256 * 1024;
+const REST_MS = 60;
+
+/** True once it is worth loading the whole of a clip. A hidden window loads no large one. */
+function useRested(item: HistoryItem): boolean {
+  const { visible } = useStore(useModel().ui);
+  const small = item.kind !== 'image' && item.size <= EAGER_BYTES;
+  const rest = () => new Promise<boolean>((resolve) => setTimeout(resolve, REST_MS, true));
+  const rested = useAnswer(async () => !small && visible && rest(), visible);
+  return small || (visible && rested === true);
+}
+
+function TextBody({ item, query }: { item: HistoryItem; query: string }) {
+  const rested = useRested(item);
+  const loaded = useAnswer(async () => (rested ? call('preview', { id: item.id }) : undefined), rested);
+  const body = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => body.current?.querySelector('mark')?.scrollIntoView({ block: 'center' }), [loaded, query]);
+  return (
+    <>
+      <div ref={body} className="preview-body" tabIndex={-1}>
+        <pre className="selectable">
+          <Highlighted text={loaded?.text ?? item.preview} query={query} />
+        </pre>
+      </div>
+      {loaded?.whole === false && (
+        <p className="remark">Only the start is shown. All {byteSize(item.size)} will be pasted.</p>
+      )}
+    </>
+  );
+}
+
+function ImageBody({ item }: { item: HistoryItem }) {
+  const rested = useRested(item);
+  // The thumbnail is there at once, and the image is drawn over it.
+  return (
+    <div className="preview-body picture">
+      <div style={{ maxWidth: item.width, maxHeight: item.height }}>
+        <img src={pictureUrl('thumbnail', item)} alt="The copied image" />
+        {rested && <img src={pictureUrl('image', item)} alt="" decoding="async" />}
+      </div>
+    </div>
+  );
+}
+
+function Facts({ facts }: { facts: Record<string, string | false | undefined> }) {
+  return (
+    <dl className="facts">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+function OneClip({ item, query }: { item: HistoryItem; query: string }) {
+  const { openedAt } = useStore(useModel().ui);
+  const isImage = item.kind === 'image';
+  const kind = isImage
+    ? `${item.type.replace('image/', '').toUpperCase()} · ${item.width} × ${item.height}`
+    : KIND_NAMES[item.kind];
+  const [first, last] = [item.firstCopiedAt, item.copiedAt].map((at) => dayAndTime(at, openedAt));
+  return (
+    <>
+      {isImage ? <ImageBody item={item} /> : <TextBody item={item} query={query} />}
+      {item.sensitive && (
+        <p className="remark sensitive">
+          <KeyRound /> Masked here, pasted in full. {item.pinned ? 'Pinned, so saved to disk.' : 'Never saved to disk.'}
+        </p>
+      )}
+      {item.byAgent && (
+        <p className="remark agent">
+          <Bot /> Put on the clipboard by an agent or a script.
+        </p>
+      )}
+      <Facts
+        facts={{
+          Content: `${kind} · ${byteSize(item.size)}`,
+          From: item.source,
+          Copied: last,
+          'First copied': first !== last && first,
+        }}
+      />
+    </>
+  );
+}
+
+function SeveralClips({ clips }: { clips: HistoryItem[] }) {
+  return (
+    <>
+      <div className="preview-body" tabIndex={-1}>
+        <h2>{counted(clips.length, 'clip')}, in this order</h2>
+        <ol className="several">
+          {clips.slice(0, MAX_LISTED).map((item) => (
+            <li key={item.id}>
+              <ClipIcon item={item} />
+              <ClipTitle item={item} query="" />
+            </li>
+          ))}
+        </ol>
+      </div>
+      <Facts facts={{ 'Total size': byteSize(clips.reduce((sum, { size }) => sum + size, 0)) }} />
+    </>
+  );
+}
+
+export function Preview() {
+  const { list } = useModel();
+  const { shown } = useStore(list);
+  const clips = list.selection;
+  const [item] = clips;
+  return (
+    <section className="preview" aria-label="Preview">
+      {clips.length > 1 ? (
+        <SeveralClips clips={clips} />
+      ) : (
+        item && <OneClip key={`${item.id} ${item.firstCopiedAt}`} item={item} query={shown?.query ?? ''} />
+      )}
+    </section>
+  );
+}

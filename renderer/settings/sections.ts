@@ -1,0 +1,70 @@
+// Which settings the window shows, and their names. Their types, ranges and meanings come from the schema.
+import { Bot, EyeOff, History, SlidersHorizontal, SquareTerminal, type LucideIcon } from 'lucide-react';
+
+export interface Row {
+  key: string;
+  label: string;
+  /** Names for a choice's values. */
+  choices?: Record<string, string>;
+  /** An example entry of a list. */
+  example?: string;
+  only?: NodeJS.Platform;
+}
+
+export const EDITORS: Row = { key: 'paste.editors', label: "Editors' terminals" };
+export const START_AT_LOGIN: Row = { key: 'startAtLogin', label: 'Start at login' };
+
+export const SECTIONS = {
+  General: {
+    icon: SlidersHorizontal,
+    rows: [
+      { key: 'shortcuts.picker', label: 'Open the picker' },
+      { key: 'shortcuts.pastePath', label: 'Paste as path' },
+      START_AT_LOGIN,
+    ],
+  },
+  History: {
+    icon: History,
+    rows: [
+      { key: 'history.maxItems', label: 'Clips to keep' },
+      { key: 'history.maxMegabytes', label: 'Space to use' },
+      { key: 'history.ocr', label: 'Search inside screenshots' },
+    ],
+  },
+  Pasting: {
+    icon: SquareTerminal,
+    rows: [
+      {
+        key: 'paste.mode',
+        label: 'Paste mode',
+        choices: { offer: 'Offer to terminals', type: 'Type the path', always: 'Offer to every app', off: 'Off' },
+      },
+      EDITORS,
+      { key: 'paste.atPrefix', label: 'Type @ first' },
+      { key: 'paste.pathStyle', label: 'Path style', choices: { native: 'Windows', wsl: 'WSL' }, only: 'win32' },
+      { key: 'paste.terminals', label: 'Other terminals', example: 'my-terminal' },
+    ],
+  },
+  Ignore: {
+    icon: EyeOff,
+    rows: [
+      { key: 'ignore.apps', label: 'Ignored apps', example: 'KeePassXC' },
+      { key: 'ignore.patterns', label: 'Ignored text', example: '^\\d{6}$' },
+    ],
+  },
+  Agents: {
+    icon: Bot,
+    rows: [
+      { key: 'allowWrite', label: 'Agents can write' },
+      {
+        key: 'agents.history',
+        label: 'History access',
+        choices: { day: 'Last day and pins', none: 'None', all: 'Everything' },
+      },
+      { key: 'agents.screenshots', label: 'Screenshots' },
+      { key: 'agents.revealSecrets', label: 'Reveal credentials' },
+    ],
+  },
+} satisfies Record<string, { icon: LucideIcon; rows: Row[] }>;
+
+export type SectionName = keyof typeof SECTIONS;

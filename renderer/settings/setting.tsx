@@ -1,0 +1,96 @@
+import { useId, useState, type ReactNode } from 'react';
+import type { SettingField } from '../../main/setting-fields';
+import { call } from '../bridge';
+import { messageOf } from '../format';
+import { applyLimits } from '../model/evictions';
+import { useModel } from '../model/model';
+import { useStore } from '../model/store';
+import { Switch } from '../parts/switch';
+import { ListEditor, type Entry } from './list-editor';
+import { NumberField } from './number-field';
+import type { Row } from './sections';
+import { ShortcutRecorder } from './shortcut-recorder';
+
+interface LineProps {
+  label: string;
+  detail?: string;
+  problem?: string;
+  /** The id of the control that `label` names. */
+  control?: string;
+  children: ReactNode;
+}
+
+export function Line({ label, detail, problem, control, children }: LineProps) {
+  return (
+    <div className="line">
+      <div className="words">
+        <label htmlFor={control}>{label}</label>
+        <p>{detail}</p>
+      </div>
+      {children}
+      {problem && (
+        <p className="problem" role="alert">
+          {problem}
+        </p>
+      )}
+    </div>
+  );
+}
+
+interface ControlProps {
+  id: string;
+  row: Row;
+  field: SettingField;
+  value: unknown;
+  save(value: unknown): Promise<boolean>;
+}
+
+function Control({ id, row, field, value, save }: ControlProps) {
+  const set = (next: unknown) => void save(next);
+  if (field.type === 'boolean') return <Switch id={id} on={value === true} set={set} />;
+  if (field.type === 'integer') {
+    const unit = row.key.endsWith('Megabytes') ? 'MB' : 'clips';
+    return <NumberField id={id} value={value as number} field={field} unit={unit} save={save} />;
+  }
+  if (field.type === 'array') return <ListEditor id={id} row={row} entries={value as Entry[]} save={save} />;
+  if (!field.enum) return <ShortcutRecorder id={id} accelerator={value as string} set={set} />;
+  return (
+    <select id={id} value={value as string} onChange={({ target }) => set(target.value)}>
+      {field.enum.map((choice) => (
+        <option key={choice} value={choice}>
+          {row.choices?.[choice] ?? choice}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function Setting({ row }: { row: Row }) {
+  const model = useModel();
+  const { config, writable, notices } = useStore(model.service);
+  const [problem, setProblem] = useState<string>();
+  const id = useId();
+  const { key } = row;
+  const field = model.fields[key] ?? {};
+  const stored = key.split('.').reduce<unknown>((group, name) => (group as Record<string, unknown>)[name], config);
+
+  async function save(value: unknown): Promise<boolean> {
+    setProblem(undefined);
+    const limit = /^history\.(max\w+)$/.exec(key)?.[1];
+    try {
+      if (limit && (value as number) < (stored as number)) await applyLimits(model, { [limit]: value });
+      else await call('changeSetting', { key, value });
+      return true;
+    } catch (error) {
+      setProblem(messageOf(error));
+      return false;
+    }
+  }
+
+  const notice = notices.find(({ topic }) => topic === key)?.message;
+  return (
+    <Line label={row.label} detail={field.description} problem={problem ?? notice} control={id}>
+      <Control id={id} row={row} field={field} value={key === 'allowWrite' ? writable : stored} save={save} />
+    </Line>
+  );
+}

@@ -1,0 +1,93 @@
+import { CircleCheck, TriangleAlert } from 'lucide-react';
+import type { Advice } from '../../app/setup/advice';
+import icon from '../../assets/icons/128x128.png';
+import { call } from '../bridge';
+import { useModel } from '../model/model';
+import { useStore } from '../model/store';
+import { KeyCaps } from '../parts/key-caps';
+import { useAnswer } from '../parts/use-answer';
+import { useKeys } from '../parts/use-keys';
+import { ConnectClaude } from './connect-claude';
+import { EDITORS, START_AT_LOGIN } from './sections';
+import { Setting } from './setting';
+
+function Finding({ advice: { works, title, detail, alternatives } }: { advice: Advice }) {
+  const { ui } = useModel();
+  const Icon = works ? CircleCheck : TriangleAlert;
+  return (
+    <li className={works ? 'finding works' : 'finding'}>
+      <Icon role="img" aria-label={works ? 'Works' : 'Limited'} />
+      <div className="words">
+        <strong>{title}</strong>
+        <p>{detail}</p>
+        {alternatives.map(({ text, setting }) => (
+          <p key={text} className="alternative">
+            <span>{text}</span>
+            {setting && (
+              <button
+                className="button"
+                aria-description={text}
+                onClick={() => ui.attempt(call('changeSetting', setting))}
+              >
+                Use This
+              </button>
+            )}
+          </p>
+        ))}
+      </div>
+    </li>
+  );
+}
+
+export function Welcome() {
+  const { ui, service } = useModel();
+  const state = useStore(service);
+  const { findings = [], binding } = useAnswer(() => call('advice'), state) ?? {};
+  const shortcut = state.config.shortcuts.picker;
+
+  function finish(): void {
+    ui.open('clips');
+    ui.attempt(call('finishWelcome'));
+  }
+  useKeys((chord) => chord === 'Escape' && finish());
+
+  return (
+    <div className="view">
+      <main className="panes">
+        <div className="hero">
+          <img src={icon} alt="" width={72} height={72} />
+          <h1>claude-utils</h1>
+          <p>Copy a screenshot, paste in your terminal, and your agent has it.</p>
+          <div className="opener">
+            <p>{binding ? 'To open your history, add this to your compositor' : 'Open your history any time'}</p>
+            {binding || !shortcut ? (
+              <code className="selectable">{binding ?? 'claude-utils show'}</code>
+            ) : (
+              <KeyCaps chord={shortcut} />
+            )}
+          </div>
+        </div>
+        <div className="page">
+          <h2>On this desktop</h2>
+          <ul className="findings">
+            {findings.map((advice) => (
+              <Finding key={advice.topic} advice={advice} />
+            ))}
+          </ul>
+          <h2>Set up</h2>
+          <div className="card">
+            <ConnectClaude />
+            <Setting row={EDITORS} />
+            <Setting row={START_AT_LOGIN} />
+          </div>
+        </div>
+      </main>
+      <footer className="footer">
+        <span className="about">Your clips stay on this computer.</span>
+        <button className="button primary" autoFocus onClick={finish}>
+          Done
+        </button>
+      </footer>
+    </div>
+  );
+}

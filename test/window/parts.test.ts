@@ -1,0 +1,75 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { autostartEntry, launchAgent } from '../../main/login-files';
+import { boundsAt } from '../../main/placement';
+import { menuLabel, trayMenu } from '../../main/tray-menu';
+import { chordOf, keyCaps } from '../../renderer/keys';
+
+describe('placement', () => {
+  it('is inside the work area, wherever the pointer and however small the screen', () => {
+    const [offset, length] = [fc.integer({ min: -5000, max: 5000 }), fc.integer({ min: 100, max: 4000 })];
+    const areas = fc.record({ x: offset, y: offset, width: length, height: length });
+    fc.assert(
+      fc.property(fc.record({ x: offset, y: offset }), areas, (pointer, area) => {
+        const { x, y, width, height } = boundsAt(pointer, { width: 780, height: 496 }, area);
+        return x >= area.x && y >= area.y && x + width <= area.x + area.width && y + height <= area.y + area.height;
+      }),
+    );
+  });
+});
+
+describe('keys', () => {
+  const none = { ctrlKey: false, metaKey: false, altKey: false, shiftKey: false };
+  it.each([
+    ['Caps Lock', { key: 'P', code: 'KeyP', ctrlKey: true }, false, 'Mod+P'],
+    ['Dvorak', { key: 'p', code: 'KeyR', ctrlKey: true }, false, 'Mod+P'],
+    ['Russian', { key: 'з', code: 'KeyP', ctrlKey: true }, false, 'Mod+P'],
+    ['AZERTY', { key: '&', code: 'Digit1', ctrlKey: true }, false, 'Mod+1'],
+    ['the keypad', { key: 'Enter', code: 'NumpadEnter', shiftKey: true }, false, 'Shift+Enter'],
+    ["a Mac's Delete", { key: 'Backspace', code: 'Backspace', metaKey: true }, true, 'Mod+Delete'],
+    ['deleting a word', { key: 'Backspace', code: 'Backspace', ctrlKey: true }, false, 'Mod+Backspace'],
+    ["a Mac's Control", { key: 'p', code: 'KeyP', ctrlKey: true }, true, 'Ctrl+P'],
+  ])('reads %s', (_name, press, isMac, chord) => expect(chordOf({ ...none, ...press }, isMac)).toBe(chord));
+
+  it("shows an accelerator in each system's signs", () => {
+    expect(keyCaps('CommandOrControl+Alt+V', true)).toEqual(['⌘', '⌥', 'V']);
+    expect(keyCaps('CommandOrControl+Alt+V', false)).toEqual(['Ctrl', 'Alt', 'V']);
+  });
+});
+
+describe('the tray menu', () => {
+  it('shows copied text as one literal line', () => {
+    expect(menuLabel(' make && R&D\r\n\tnext\0\u202e ')).toBe('make &&&& R&&D next');
+    expect(menuLabel('🌸'.repeat(60))).toBe(`${'🌸'.repeat(48)}…`);
+    expect(menuLabel('\n')).toBe('Blank text');
+  });
+
+  it('copies a recent clip, flips each switch and quits', () => {
+    const calls: unknown[] = [];
+    const record = (name: string) => (value?: unknown) => calls.push([name, value]);
+    const methods = ['setPaused', 'setSkippingNext', 'setWritable', 'requestStop'].map((name) => [name, record(name)]);
+    const host = { paused: true, skippingNext: false, ...Object.fromEntries(methods) };
+    const service: any = { host, notices: { list: () => [] }, mayWrite: () => false };
+    const recent: any = [{ id: 7, kind: 'text', preview: 'hello' }];
+    const menu = trayMenu(service, recent, { show: record('show'), copy: record('copy') });
+    for (const name of ['hello', 'Pause Capture', 'Skip the Next Copy', 'Let Agents Write', 'Quit']) {
+      (menu.find(({ label }) => label === name) as any).click();
+    }
+    expect(calls).toEqual([
+      ['copy', 7],
+      ['setPaused', false],
+      ['setSkippingNext', true],
+      ['setWritable', true],
+      ['requestStop', undefined],
+    ]);
+  });
+});
+
+describe('login files', () => {
+  it('quote any path', () => {
+    expect(autostartEntry(['/opt/my app/100%', '--home=/a"$b'], 'icon')).toContain(
+      String.raw`Exec="/opt/my app/100%%" "--home=/a\\"\\$b"`,
+    );
+    expect(launchAgent(['/R&D/<app>'], 'label')).toContain('<array><string>/R&amp;D/&lt;app></string></array>');
+  });
+});
