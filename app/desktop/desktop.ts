@@ -111,6 +111,8 @@ export interface Desktop {
   /** Replaces the clipboard; no formats empty it. False if `ifSerial` was out of date. */
   write(formats: Formats, options?: WriteOptions): Promise<boolean>;
 
+  /** True while the system may ask the user before each `read`. */
+  readsMayPrompt?(): boolean;
   /** The program that owns the clipboard, where the desktop tells. Otherwise the focused app is taken for it. */
   owner?(): Promise<App | undefined>;
   /** Sets PRIMARY, for the terminals whose paste key reads only that. */
