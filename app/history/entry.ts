@@ -12,6 +12,8 @@ export interface Entry extends Clip {
   position?: number;
 }
 
+export type Placed = Entry & { id: number; position: number };
+
 export interface MaskedText {
   text: string;
   masked: boolean;

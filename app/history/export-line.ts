@@ -1,20 +1,28 @@
 import { isUtf8 } from 'node:buffer';
 import { TEXT } from '../desktop/desktop';
+import { UserError } from '../system/errors';
 import { MiB } from '../system/limits';
-import type { Entry } from './entry';
+import { bytesOf, type Entry } from './entry';
+import { MAX_LINE_BYTES } from './lines';
 
-/** Escapes can make JSON text six times as long, so larger text goes as base64, which always fits a line. */
+/** Escapes can make JSON text six times as long, so larger text goes as base64. */
 const MAX_READABLE_BYTES = 64 * MiB;
+const MAX_EXPORTED_BYTES = (MAX_LINE_BYTES * 3) / 4 - MiB;
 
 /** One clip as a line of JSON. import-line.ts reads it back. */
 export function lineOf(entry: Entry): string {
   const { type, data, text } = entry;
-  const readable = type === TEXT && data.length <= MAX_READABLE_BYTES && isUtf8(data);
+  const bytes = bytesOf(entry);
+  if (bytes > MAX_EXPORTED_BYTES) {
+    const limit = `${MAX_EXPORTED_BYTES / MiB} MiB`;
+    throw new UserError('too_large', `Clip ${entry.id} is over ${limit}, too large for a line. Delete it to export.`);
+  }
+  const readable = type === TEXT && bytes <= MAX_READABLE_BYTES && isUtf8(data);
   const others = [...entry.formats].filter(([name]) => name !== type);
   const line = {
     ...(readable ? { text: data.toString() } : { type, data: data.toString('base64') }),
     ...(others.length > 0 && {
-      formats: Object.fromEntries(others.map(([name, bytes]) => [name, bytes.toString('base64')])),
+      formats: Object.fromEntries(others.map(([name, other]) => [name, other.toString('base64')])),
     }),
     ...(entry.kind === 'image' && { imageText: text?.text, imageTextMasked: text?.masked || undefined }),
     pinned: entry.pinned || undefined,

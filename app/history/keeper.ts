@@ -7,7 +7,7 @@ import { asSchemaDamage, isDamage, isDiskFull } from './faults';
 import { finishRecovery, resumeSetAside, setAside } from './recovery';
 import { Shelf } from './shelf';
 import { Store } from './store';
-import { checkTable, eraseSome, indexSome, tablesToCheck } from './upkeep';
+import { checkSchema, checkTable, eraseSome, indexSome, tablesToCheck } from './upkeep';
 
 /** Upkeep waits this long, so that the search that follows a copy doesn't wait for it. */
 const UPKEEP_DELAY_MS = 200;
@@ -76,6 +76,7 @@ export class Keeper {
     resumeSetAside(this.#path);
     const sql = openDatabase(this.#path);
     try {
+      checkSchema(sql, this.#memory.sql);
       const disk = new Shelf(sql);
       const recovered = await finishRecovery(this.#path, disk, this.#memory);
       if (recovered) this.report({ recovered });

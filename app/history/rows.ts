@@ -1,7 +1,7 @@
 // Clips as the tables hold them.
-import { sha256 } from '../clipboard/clip';
+import { sha256, type Clip } from '../clipboard/clip';
 import type { Connection } from './database';
-import type { Entry, MaskedText } from './entry';
+import type { MaskedText, Placed } from './entry';
 import { damage } from './faults';
 import type { HistoryItem } from './history';
 
@@ -54,12 +54,16 @@ export const readHash = (sql: Connection, id: number): string | undefined =>
   sql.column<Buffer>('SELECT hash FROM clips WHERE id = ?', id)[0]?.toString('hex');
 
 /** SQLite keeps no checksums, so damage inside a clip's content shows only against its hash. */
-export function readEntry(sql: Connection, row: Row): Entry {
+export function readClip(sql: Connection, row: Row): Clip {
   const formats = readFormats(sql, row.id);
   const data = formats.get(row.type);
   const hash = readHash(sql, row.id);
   if (!data || sha256(data) !== hash) throw damage(`the content of clip ${row.id} is not what was stored`);
-  const { id, position, kind, type, width, height, pinned, sensitive, byAgent, source, firstCopiedAt, copiedAt } = row;
-  const clip = { kind, type, data, hash, formats, width, height, copiedAt, source, byAgent, sensitive };
-  return { ...clip, id, position, pinned, firstCopiedAt, text: readText(sql, id) };
+  const { kind, type, width, height, copiedAt, source, byAgent, sensitive } = row;
+  return { kind, type, data, hash, formats, width, height, copiedAt, source, byAgent, sensitive };
+}
+
+export function readEntry(sql: Connection, row: Row): Placed {
+  const { id, position, pinned, firstCopiedAt } = row;
+  return { ...readClip(sql, row), id, position, pinned, firstCopiedAt, text: readText(sql, id) };
 }

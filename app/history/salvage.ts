@@ -1,10 +1,10 @@
 // Reads what it can from a damaged database. It works on a copy, so the original stays as it was found.
 import Sqlite from 'better-sqlite3';
-import { chmodSync, constants, copyFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, constants, copyFileSync, existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { MiB } from '../system/limits';
 import { checkedClip } from './checked-clip';
 import { Connection, openMemoryDatabase } from './database';
-import { bytesOf, type Entry } from './entry';
+import { bytesOf, type Placed } from './entry';
 import { isDiskFull } from './faults';
 import { migrate } from './migrations';
 import { FORMATS_PER_CLIP, readEntry, readFormats, selectRows } from './rows';
@@ -64,35 +64,32 @@ function* readableIds(sql: Connection, table: string, scale: number): Generator<
   }
 }
 
-async function readableEntry(sql: Connection, id: number): Promise<Entry | undefined> {
+async function readableEntry(sql: Connection, id: number, previous: number): Promise<Placed | undefined> {
   const row = attempt(() => selectRows(sql, 'WHERE id = ?', id)[0]);
   if (row) return attempt(() => readEntry(sql, row));
-  // The content outlived its row. Whether it was pinned is lost, so it is checked like a new clip.
+  // The content outlived its row. It is checked like a new clip, and taken to follow the one before it.
   const formats = attempt(() => readFormats(sql, id));
   const [type] = formats?.keys() ?? [];
   if (!formats || !type) return undefined;
-  const clip = await checkedClip(type, formats, { copiedAt: Date.now(), byAgent: false }).catch(() => undefined);
-  return clip && { ...(await entryOf(clip)), id };
+  const clip = await checkedClip(type, formats, { copiedAt: previous + 1, byAgent: false }).catch(() => undefined);
+  return clip && { ...(await entryOf(clip)), id, position: clip.copiedAt };
 }
 
-async function carryOver(sql: Connection, store: Store): Promise<void> {
+async function carryOver(sql: Connection, store: Store, createdAt: number): Promise<void> {
   const ids = new Set([...readableIds(sql, 'clips', 1), ...readableIds(sql, 'formats', FORMATS_PER_CLIP)]);
-  let batch: Entry[] = [];
+  let batch: Placed[] = [];
   let bytes = 0;
-  let position = 0;
+  let position = createdAt;
   const flush = () => {
     store.write(() => {
-      for (const entry of batch) {
-        // A clip whose place is lost follows the one stored before it.
-        position = entry.position ?? position + 1;
-        if (!store.find(entry.id as number)) store.put(entry, position);
-      }
+      for (const entry of batch) if (!store.find(entry.id)) store.put(entry, entry.position);
     });
     [batch, bytes] = [[], 0];
   };
   for (const id of [...ids].sort((a, b) => a - b)) {
-    const entry = await readableEntry(sql, id);
+    const entry = await readableEntry(sql, id, position);
     if (!entry || !isWellTyped(entry)) continue;
+    position = entry.position;
     bytes += bytesOf(entry);
     if (batch.push(entry) >= BATCH.items || bytes >= BATCH.bytes) flush();
   }
@@ -100,8 +97,8 @@ async function carryOver(sql: Connection, store: Store): Promise<void> {
 }
 
 /** A damaged row can hold any type in any column. */
-const isWellTyped = (entry: Entry): boolean =>
-  [entry.position ?? 0, entry.copiedAt, entry.firstCopiedAt].every((time) => Number.isSafeInteger(time) && time >= 0) &&
+const isWellTyped = (entry: Placed): boolean =>
+  [entry.position, entry.copiedAt, entry.firstCopiedAt].every((time) => Number.isSafeInteger(time) && time >= 0) &&
   [entry.kind, entry.text?.text ?? '', ...entry.formats.keys()].every((text) => typeof text === 'string') &&
   [...entry.formats.values()].every((data) => Buffer.isBuffer(data));
 
@@ -121,7 +118,7 @@ export async function salvage(damaged: string, disk: Shelf, memory: Shelf): Prom
     // If the last id given out is lost, the clock gives one that is surely beyond it.
     const lastId = attempt(() => sql?.column('SELECT lastId FROM state')[0]);
     disk.reserveIds(lastId && lastId < MAX_ID ? lastId : Math.floor(Date.now() / 1000));
-    if (sql) await carryOver(sql, new Store(disk, memory));
+    if (sql) await carryOver(sql, new Store(disk, memory), Math.floor(statSync(damaged).birthtimeMs));
   } finally {
     sql?.db.close();
     for (const suffix of ['', '-wal', '-shm']) rmSync(copy + suffix, { force: true });

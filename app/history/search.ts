@@ -86,7 +86,8 @@ function filtersOf({ kind, pinned, since, cursor }: HistoryQuery, limit: number)
 }
 
 export function search(shelves: Shelf[], query: HistoryQuery): HistoryPage {
-  const { query: text = '', limit = DEFAULT_LIMIT } = query;
+  const text = query.query ?? '';
+  const limit = Math.max(1, query.limit ?? DEFAULT_LIMIT);
   if (text.length > MAX_QUERY_LENGTH) {
     throw new UserError('too_large', `A search may be up to ${MAX_QUERY_LENGTH} characters long.`);
   }

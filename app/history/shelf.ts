@@ -1,7 +1,7 @@
 // One database of clips. The history has two: the file, and one in memory for credentials. Callers hold a transaction.
 import type { Clip } from '../clipboard/clip';
 import type { Connection } from './database';
-import { bytesOf, type Entry, type MaskedText } from './entry';
+import { bytesOf, type Entry, type MaskedText, type Placed } from './entry';
 import { damage } from './faults';
 import { previewOf } from './preview';
 import { formatRangeOf, FORMATS_PER_CLIP, readEntry, readText, selectRows, type Row } from './rows';
@@ -15,7 +15,6 @@ export interface Totals {
 }
 
 export type ImageTask = 'thumbnail' | 'ocr';
-export type Placed = Entry & { id: number; position: number };
 type Changes = Partial<Pick<Row, 'position' | 'pinned' | 'byAgent' | 'source' | 'firstCopiedAt' | 'copiedAt'>>;
 
 const NO_TEXT = Buffer.alloc(0);
@@ -51,7 +50,8 @@ export class Shelf {
   }
 
   repeatOf({ hash, type }: Pick<Clip, 'hash' | 'type'>): Row | undefined {
-    return selectRows(this.sql, 'WHERE hash = ? AND type = ?', Buffer.from(hash, 'hex'), type)[0];
+    const [id] = this.sql.column('SELECT id FROM clips WHERE hash = unhex(?) AND type = ?', hash, type);
+    return id === undefined ? undefined : this.row(id);
   }
 
   /** Oldest first. */

@@ -82,7 +82,7 @@ export class Store {
     if (this.#shelfFor({ ...row, ...changes }) === shelf) return { shelf, row: shelf.update(row, changes) };
     const entry = readEntry(shelf.sql, row);
     shelf.remove(row);
-    return this.#insert({ ...entry, position: row.position, ...changes });
+    return this.#insert({ ...entry, ...changes });
   }
 
   /** A clip that could only fit by evicting every other is refused instead. */

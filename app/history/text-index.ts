@@ -8,10 +8,10 @@ import { INDEX_VERSION, tagsOf, tokensOf } from './grams';
 const PASSAGE_BYTES = 16 * KiB;
 const OVERLAP_BYTES = 512;
 /** Text past this is stored but not searched. */
-export const INDEXED_BYTES = 64 * MiB;
-export const PASSAGES_PER_CLIP = INDEXED_BYTES / PASSAGE_BYTES;
+const INDEXED_BYTES = 64 * MiB;
+const PASSAGES_PER_CLIP = INDEXED_BYTES / PASSAGE_BYTES;
 /** Erasing a passage costs about as much as indexing this many. */
-const ERASE_COST = 30;
+const ERASE_COST = { short_index: 200, long_index: 50 };
 
 interface Passage {
   id: number;
@@ -35,6 +35,7 @@ const gramsOf = ({ tags, text }: Passage) => `${tokensOf(text)} ${tags}`;
 export class TextIndex {
   /** The long text being indexed, so that it is read once. */
   #reading?: { clipId: number; text: Buffer };
+  readonly #lastStale = { short_index: 0, long_index: 0 };
 
   constructor(
     private readonly sql: Connection,
@@ -99,18 +100,23 @@ export class TextIndex {
 
   /** Erases one stale passage, or all of an index's if it is cheaper to start that index again. False if none is left. */
   purge(): boolean {
+    // In falling order FTS5 does each removal at once rather than at the commit, so the caller can time its steps.
     const [id] = this.sql.column('SELECT id FROM stale_passages ORDER BY id DESC LIMIT 1');
     if (id === undefined) return false;
-    if (!this.#mostlyStale(id < 0 ? '< 0' : '>= 0')) this.#erase(id);
+    if (!this.#cheaperToRebuild(indexOf(id))) this.#erase(id);
     else if (id < 0) this.#rebuildLong();
     else this.#rebuildShort();
     return true;
   }
 
-  #mostlyStale(side: string): boolean {
+  #cheaperToRebuild(index: keyof typeof ERASE_COST): boolean {
+    const side = index === 'long_index' ? '< 0' : '>= 0';
     const [stale = 0] = this.sql.column(`SELECT count(*) FROM stale_passages WHERE id ${side}`);
+    const isShrinking = stale < this.#lastStale[index];
+    this.#lastStale[index] = stale;
+    if (isShrinking || stale <= 4) return false;
     const beyond = `SELECT id FROM passages WHERE id ${side} LIMIT 1 OFFSET ?`;
-    return stale > 4 && this.sql.column(beyond, stale * ERASE_COST).length === 0;
+    return this.sql.column(beyond, stale * ERASE_COST[index]).length === 0;
   }
 
   #insert(passage: Passage): void {
@@ -133,6 +139,7 @@ export class TextIndex {
   }
 
   #rebuildShort(): void {
+    this.#lastStale.short_index = 0;
     this.sql.db.exec(`
       INSERT INTO short_index (short_index) VALUES ('delete-all');
       DELETE FROM passages WHERE id IN (SELECT id FROM stale_passages WHERE id >= 0);
@@ -141,6 +148,7 @@ export class TextIndex {
   }
 
   #rebuildLong(): void {
+    this.#lastStale.long_index = 0;
     this.sql.db.exec(`
       INSERT INTO long_index (long_index) VALUES ('delete-all');
       INSERT OR REPLACE INTO unindexed SELECT -id / ${PASSAGES_PER_CLIP} - 1, 0 FROM passages

@@ -36,6 +36,15 @@ export function eraseSome(store: Store): boolean {
   return false;
 }
 
+/** Fails unless a database has every table and column of a sound one. */
+export function checkSchema({ db }: Connection, sound: Connection): void {
+  const probes = `SELECT 'SELECT ' || group_concat(c.name) || ' FROM ' || t.name || ' LIMIT 0'
+    FROM pragma_table_list AS t, pragma_table_info(t.name) AS c
+    WHERE t.schema = 'main' AND t.type != 'shadow' GROUP BY t.name`;
+  for (const probe of sound.column<string>(probes)) db.prepare(probe);
+  for (const index of ['short_index', 'long_index']) db.prepare(`SELECT rowid FROM ${index}('probe') LIMIT 1`).get();
+}
+
 export function tablesToCheck({ db }: Connection): string[] {
   if ((db.pragma('page_count', { simple: true }) as number) > CHECKED_PAGES) return [];
   return db.prepare<[], string>("SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0").pluck().all();

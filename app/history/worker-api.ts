@@ -3,13 +3,13 @@ import type { Clip } from '../clipboard/clip';
 import { UserError } from '../system/errors';
 import { MiB } from '../system/limits';
 import { asBuffer } from '../system/rpc';
-import { revive, type Entry } from './entry';
+import { revive, type Placed } from './entry';
 import { lineOf } from './export-line';
 import type { HistoryLimits, HistoryQuery } from './history';
 import type { Importer } from './importer';
 import type { Keeper } from './keeper';
 import { budgetOf, loadOf } from './limits';
-import { itemOf, readEntry, readHash, readText } from './rows';
+import { itemOf, readClip, readEntry, readHash, readText } from './rows';
 import { search } from './search';
 import { entryOf, mask } from './searchable';
 import type { ImageTask } from './shelf';
@@ -59,7 +59,7 @@ function exportAfter(store: Store, position: number, withSecrets: boolean) {
 
 export function workerApi(home: string, keeper: Keeper) {
   /** Each undoable delete, oldest first. */
-  const undoable = new Set<Entry[]>();
+  const undoable = new Set<Placed[]>();
   const importers = new Map<number, Importer>();
   const importer = (id: number) => {
     const found = importers.get(id);
@@ -87,13 +87,7 @@ export function workerApi(home: string, keeper: Keeper) {
     get: (id: number) =>
       keeper.read((store) => {
         const found = store.find(id);
-        if (!found) return undefined;
-        const { kind, type, data, hash, formats, width, height, copiedAt, source, byAgent, sensitive } = readEntry(
-          found.shelf.sql,
-          found.row,
-        );
-        const clip: Clip = { kind, type, data, hash, formats, width, height, copiedAt, source, byAgent, sensitive };
-        return { item: itemOf(found.row), clip };
+        return found && { item: itemOf(found.row), clip: readClip(found.shelf.sql, found.row) };
       }),
 
     pin: (id: number, pinned: boolean, limits: Limits) =>
@@ -118,7 +112,7 @@ export function workerApi(home: string, keeper: Keeper) {
     undoDelete: (limits: Limits) =>
       keeper.change((store) => {
         const entries = [...undoable].at(-1) ?? [];
-        const restore = (entry: Entry) => store.makingRoom(limits, () => store.put(entry, entry.position ?? 0));
+        const restore = (entry: Placed) => store.makingRoom(limits, () => store.put(entry, entry.position));
         const rows = store.write(() => entries.map(restore)).filter((row) => store.find(row.id));
         undoable.delete(entries);
         return rows.sort((a, b) => b.position - a.position).map(itemOf);

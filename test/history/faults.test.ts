@@ -40,6 +40,11 @@ describe('a damaged database', () => {
   const cases: [string, (store: Sound) => Buffer, atLeast: number][] = [
     ['is not a database', () => Buffer.from('not a database '.repeat(500)), 0],
     ['has lost its first page', ({ bytes }) => smash(bytes, 1), COUNT],
+    [
+      'has a garbled schema',
+      ({ bytes }) => bytes.fill('x', bytes.indexOf('nextPassage'), bytes.indexOf('Passage INT')),
+      COUNT,
+    ],
     ['is cut short', ({ bytes }) => bytes.subarray(0, bytes.length * 0.7), 100],
     ['has lost a page of content', ({ bytes, pageOf }) => smash(bytes, pageOf('formats', 'leaf')), COUNT - 15],
     ['has lost the root of its list', ({ bytes, pageOf }) => smash(bytes, pageOf('clips', 'internal')), COUNT],

@@ -1,0 +1,61 @@
+import Sqlite from 'better-sqlite3';
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { sha256 } from '../../app/clipboard/clip';
+import { migrate, MIGRATIONS, SCHEMA_VERSION, versionOf } from '../../app/history/migrations';
+import { newHome, open } from './support';
+
+const versions = MIGRATIONS.map((_, index) => index + 1);
+
+/** Each fixture was written by the release that brought its schema, and is never written again. */
+function homeWith(version: number) {
+  const home = newHome();
+  copyFileSync(join(import.meta.dirname, `../fixtures/history/schema-${version}.db`), join(home, 'history.db'));
+  return home;
+}
+
+test('migration 1 makes an empty history, once', () => {
+  const db = new Sqlite(':memory:');
+  migrate(db);
+  migrate(db);
+  expect(versionOf(db)).toBe(SCHEMA_VERSION);
+  expect(db.prepare('SELECT lastId, items FROM state').all()).toEqual([{ lastId: 0, items: 0 }]);
+});
+
+test.each(versions)('a history of schema %i opens whole', async (version) => {
+  const { history, add, previews, notice, images } = open({ home: homeWith(version) });
+  const { items } = await history.search({});
+  expect(items).toMatchObject([
+    { id: 6, kind: 'text', size: 20_008 },
+    { id: 5, kind: 'files', preview: 'a b.txt, c.txt' },
+    { id: 4, kind: 'image', type: 'image/png', width: 64, height: 48, preview: 'Quarterly revenue' },
+    { id: 3, kind: 'text', preview: 'bold words', byAgent: true },
+    { id: 2, kind: 'link', preview: 'https://example.com/docs', pinned: false },
+    { id: 1, kind: 'text', pinned: true, source: 'kitty', firstCopiedAt: 1.7e12, copiedAt: 1.7e12 },
+  ]);
+  const clips = await Promise.all(items.toReversed().map(async ({ id }) => (await history.get(id))!.clip));
+  for (const clip of clips) expect(sha256(clip.data)).toBe(clip.hash);
+  expect(String(clips[0].data)).toBe('Crème brûlée\0\r\n東京 🌸');
+  expect(String(clips[2].formats.get('text/html'))).toBe('<b>bold</b> words');
+  expect(await history.imageText(4)).toBe('Quarterly revenue');
+  expect((await history.thumbnail(4))!.toString('latin1', 1, 4)).toBe('PNG');
+  expect(images.calls).toEqual({ thumbnail: 0, recognize: 0 });
+  for (const query of ['BRULEE 京', 'revenue', 'b.txt', 'farewell']) {
+    await expect.poll(() => previews(query)).toHaveLength(1);
+  }
+  expect((await add('new')).id).toBe(7);
+  expect(await history.delete([1, 6])).toBe(2);
+  expect(notice('history-damaged')).toBeUndefined();
+});
+
+test('an index cut by other Unicode tables is rebuilt', async () => {
+  const home = homeWith(SCHEMA_VERSION);
+  const db = new Sqlite(join(home, 'history.db'));
+  db.exec("UPDATE state SET indexVersion = 'other'");
+  for (const index of ['short_index', 'long_index']) db.exec(`INSERT INTO ${index} (${index}) VALUES ('delete-all')`);
+  db.close();
+  const { previews } = open({ home });
+  expect(await previews('brulee')).toHaveLength(1);
+  await expect.poll(() => previews('farewell')).toHaveLength(1);
+});
