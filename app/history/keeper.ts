@@ -2,12 +2,13 @@
 import { join } from 'node:path';
 import { setImmediate as letOthersIn } from 'node:timers/promises';
 import { messageOf } from '../system/errors';
+import { checkSchema, checksFor } from './checks';
 import { openDatabase, openMemoryDatabase } from './database';
 import { asSchemaDamage, isDamage, isDiskFull } from './faults';
 import { finishRecovery, resumeSetAside, setAside } from './recovery';
 import { Shelf } from './shelf';
 import { Store } from './store';
-import { checkSchema, checkTable, eraseSome, indexSome, tablesToCheck } from './upkeep';
+import { eraseSome, indexSome } from './upkeep';
 
 /** Upkeep waits this long, so that the search that follows a copy doesn't wait for it. */
 const UPKEEP_DELAY_MS = 200;
@@ -19,7 +20,7 @@ export class Keeper {
   readonly #path: string;
   readonly #memory = new Shelf(openMemoryDatabase());
   #store?: Store;
-  #unchecked: string[] = [];
+  #checks: (() => void)[] = [];
   #turns: Promise<unknown> = Promise.resolve();
   #upkeep?: NodeJS.Timeout;
   #closed = false;
@@ -80,7 +81,7 @@ export class Keeper {
       const disk = new Shelf(sql);
       const recovered = await finishRecovery(this.#path, disk, this.#memory);
       if (recovered) this.report({ recovered });
-      this.#unchecked = recovered ? [] : tablesToCheck(sql);
+      this.#checks = recovered ? [] : checksFor(sql);
       this.#store = new Store(disk, this.#memory);
     } catch (error) {
       sql.close();
@@ -113,8 +114,8 @@ export class Keeper {
     let indexed = false;
     try {
       await this.repeat((store) => {
-        const table = this.#unchecked.pop();
-        if (table) checkTable(store.disk.sql, table);
+        const check = this.#checks.shift();
+        if (check) check();
         else if (store.shelves.some((shelf) => shelf.index.hasStale)) eraseSome(store);
         else if (indexSome(store)) indexed = true;
         else if (!eraseSome(store)) {

@@ -26,7 +26,9 @@ describe('a damaged database', () => {
 
   async function sound() {
     const store = open();
-    await store.importText(jsonLines(Array.from({ length: COUNT }, (_, n) => ({ text: textOf(n), pinned: n === 0 }))));
+    await store.importText(
+      jsonLines(Array.from({ length: COUNT }, (_, n) => ({ text: textOf(n), pinned: n === 0, copiedAt: n }))),
+    );
     await store.history.close();
     const db = new Sqlite(store.file);
     const pages = db.prepare<[], any>('SELECT name, pageno, pagetype FROM dbstat').all();
@@ -47,6 +49,7 @@ describe('a damaged database', () => {
     ],
     ['is cut short', ({ bytes }) => bytes.subarray(0, bytes.length * 0.7), 100],
     ['has lost a page of content', ({ bytes, pageOf }) => smash(bytes, pageOf('formats', 'leaf')), COUNT - 15],
+    ['has lost the root of its content', ({ bytes, pageOf }) => smash(bytes, pageOf('formats', 'internal')), COUNT],
     ['has lost the root of its list', ({ bytes, pageOf }) => smash(bytes, pageOf('clips', 'internal')), COUNT],
     ['has lost part of its index', ({ bytes, pageOf }) => smash(bytes, pageOf('short_index_data', 'leaf')), COUNT],
   ];
@@ -86,8 +89,9 @@ describe('a damaged database', () => {
       }
       writeFileSync(join(home, 'history.db'), damaged);
       const { history, add, previews } = open({ home });
-      await add('goes on');
-      expect(await previews('goes')).toEqual(['goes on']);
+      const { id } = await add('goes on');
+      await expect.poll(() => previews('goes')).toEqual(['goes on']);
+      expect(String((await history.get(id))?.clip.data)).toBe('goes on');
       await history.close();
     }
   });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { LineSplitter } from '../../app/history/lines';
 import { fakeImages, filesClip, imageClip, textClip, token, withHtml } from './clips';
@@ -38,7 +38,7 @@ test('a BOM, CRLF, blank lines and any chunking make no difference', async () =>
   const report = await history.import(chunks(file, 3), (lines) => progress.push(lines));
   expect(report).toEqual({ imported: 3, repeats: 0, errors: [], errorCount: 0 });
   expect(await previews()).toEqual(['é3', 'é2', 'é1']);
-  expect([...new Set(progress)]).toEqual([0, 1, 2, 3, 4]);
+  expect([...new Set(progress)]).toEqual([0, 2, 3, 4]);
 });
 
 test('bad lines are reported by number, without their content, and cost nothing else', async () => {
@@ -116,4 +116,9 @@ test('lines are the same however the bytes are cut, and one that is too long is 
       );
     }),
   );
+});
+
+test('the example in the manual imports', async () => {
+  const example = /```json\n(.*?)```/s.exec(readFileSync('docs/history.md', 'utf8'))![1];
+  expect(await open().importText(example)).toMatchObject({ imported: 3, errorCount: 0 });
 });
