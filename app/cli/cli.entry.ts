@@ -16,10 +16,20 @@ const QUICK_COMMANDS = new Map<string, (options: JsonOption) => Promise<void>>([
   ['history list', (options) => search([], options)],
 ]);
 
+async function run(argv: string[]): Promise<number> {
+  const { parseRunArguments, runCommand } = await import('../terminal/run');
+  try {
+    parseRunArguments(argv);
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
+  return runCommand(argv);
+}
+
 async function main(argv: string[]): Promise<void> {
   const [command, ...rest] = argv;
   // The wrappers' arguments belong to the program that they run, so nothing here may parse them.
-  if (command === 'run') process.exit(await (await import('../terminal/run')).runCommand(rest));
+  if (command === 'run') process.exit(await run(rest));
   if (command === 'ssh') process.exit(await (await import('../terminal/ssh')).sshCommand(rest));
   const json = argv.at(-1) === '--json';
   const quick = QUICK_COMMANDS.get((json ? argv.slice(0, -1) : argv).join(' '));

@@ -1,7 +1,7 @@
 // Fetches the public Claude Code package, then cuts this test process off from the network.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { networkInterfaces, userInfo } from 'node:os';
+import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import koffi from 'koffi';
 import { packageRoot } from '../../app/system/package';
@@ -19,10 +19,9 @@ function install() {
   if (existsSync(done)) return;
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{"private": true}');
-  // npm needs the real home for its registry settings. The package's own script then only links its program.
-  const env = { ...process.env, HOME: userInfo().homedir };
+  // Of all the install scripts, only the package's own is run. It links the program for this system.
   const npmInstall = ['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  execFileSync('npm', [...npmInstall, `@anthropic-ai/claude-code@${VERSION}`], { env, cwd: folder });
+  execFileSync('npm', [...npmInstall, `@anthropic-ai/claude-code@${VERSION}`], { cwd: folder });
   execFileSync(process.execPath, [join(CLAUDE_PROGRAM, '../../install.cjs')], { cwd: folder });
   writeFileSync(done, '');
 }
