@@ -7,6 +7,7 @@ import { text } from 'node:stream/consumers';
 import type { Readable } from 'node:stream';
 import which from 'which';
 import { envValue } from '../config/home';
+import { pathsAsText } from '../paste/path-text';
 import { UserError } from '../system/errors';
 import { SERVER_NAME, type ServerEntry } from './bridge';
 import { jsonFormat } from './formats';
@@ -23,8 +24,7 @@ export function findProgram(name: string): string | undefined {
   return which.sync(name, { path, nothrow: true }) ?? undefined;
 }
 
-const quoted = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
-const commandLine = (args: string[]) => ['claude', ...args].map(quoted).join(' ');
+const commandLine = (args: string[]) => `claude ${pathsAsText(args)}`;
 
 function addArguments({ command, args, env = {} }: ServerEntry): string[] {
   // `--env` takes any number of values, so the name goes before it.
