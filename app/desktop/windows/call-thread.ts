@@ -18,6 +18,7 @@ type Thread = { worker: Worker; waits: Int32Array };
 
 const TerminateProcess = kernel32('int TerminateProcess(intptr process, uint code)');
 const THIS_PROCESS = -1;
+const ABANDONED = -(2 ** 30);
 const WATCH_MS = 50;
 /** No other program can copy while we wait with the clipboard open. */
 const LONGEST_HOLD_MS = 5000;
@@ -94,7 +95,7 @@ export class CallThread {
 
   #abandon({ worker, waits }: Thread, key: string): void {
     this.#thread = undefined;
-    Atomics.store(waits, 0, -1);
+    Atomics.store(waits, 0, ABANDONED);
     releaseClipboard(this.window);
     process.on('exit', exitAtOnce);
     const returned = new Promise((resolve) => worker.once('message', resolve)).then(() => {

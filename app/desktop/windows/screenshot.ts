@@ -7,6 +7,7 @@ const gdi32 = library('gdi32.dll');
 const SetDpiAwareness = user32('intptr SetThreadDpiAwarenessContext(intptr context)');
 const GetSystemMetrics = user32('int GetSystemMetrics(int index)');
 const GetWindowRect = user32('int GetWindowRect(intptr window, void *area)');
+const GetWindowDC = user32('intptr GetWindowDC(intptr window)');
 const GetDC = user32('intptr GetDC(intptr window)');
 const ReleaseDC = user32('int ReleaseDC(intptr window, intptr context)');
 const PrintWindow = user32('int PrintWindow(intptr window, intptr context, uint flags)');
@@ -25,25 +26,47 @@ const VIRTUAL_SCREEN = { left: 76, top: 77, width: 78, height: 79 };
 const COPY_WITH_LAYERED_WINDOWS = 0x40cc0020;
 const PW_RENDERFULLCONTENT = 2;
 
-function capture(width: number, height: number, draw: (canvas: Handle, screen: Handle) => number): Buffer {
-  const screen = GetDC(0);
-  const canvas = CreateCompatibleDC(screen);
-  const bitmap = CreateCompatibleBitmap(screen, width, height);
+type Size = { width: number; height: number };
+type Capture = Size & { bgrx?: Buffer };
+
+/** The pixels that `draw` makes of a window, or of the screen for 0. */
+function capture(window: Handle, size: Size, draw: (canvas: Handle, source: Handle) => number): Buffer | undefined {
+  const { width, height } = size;
+  const source = window ? GetWindowDC(window) : GetDC(0);
+  const canvas = CreateCompatibleDC(source);
+  const bitmap = CreateCompatibleBitmap(source, width, height);
   try {
     const previous = SelectObject(canvas, bitmap);
-    const isDrawn = draw(canvas, screen);
+    const isDrawn = draw(canvas, source);
     SelectObject(canvas, previous);
     const topDownHeader = Int32Array.of(40, width, -height, 0x200001, 0, 0, 0, 0, 0, 0);
     const bgrx = Buffer.alloc(width * height * 4);
-    if (isDrawn && GetDIBits(canvas, bitmap, 0, height, bgrx, topDownHeader, 0)) {
-      return pixelsToBmp({ width, height, bgrx });
-    }
-    throw new UserError('unavailable', 'Windows refused the screenshot. It does while the screen is locked.');
+    return isDrawn && GetDIBits(canvas, bitmap, 0, height, bgrx, topDownHeader, 0) ? bgrx : undefined;
   } finally {
     DeleteObject(bitmap);
     DeleteDC(canvas);
-    ReleaseDC(0, screen);
+    ReleaseDC(window, source);
   }
+}
+
+const copyArea = (window: Handle, size: Size, left = 0, top = 0) =>
+  capture(window, size, (canvas, source) =>
+    BitBlt(canvas, 0, 0, size.width, size.height, source, left, top, COPY_WITH_LAYERED_WINDOWS),
+  );
+
+function captureScreen(): Capture {
+  const [left, top, width = 0, height = 0] = Object.values(VIRTUAL_SCREEN).map((index) => GetSystemMetrics(index));
+  return { width, height, bgrx: copyArea(0, { width, height }, left, top) };
+}
+
+/** A window draws itself, so what covers it is left out, and a frozen one blocks. Some draw nothing when asked. */
+function captureWindow(window: Handle): Capture {
+  const area = new Int32Array(4);
+  GetWindowRect(window, area);
+  const [left = 0, top = 0, right = 0, bottom = 0] = area;
+  const size = { width: right - left, height: bottom - top };
+  const printed = capture(window, size, (canvas) => PrintWindow(window, canvas, PW_RENDERFULLCONTENT));
+  return { ...size, bgrx: printed?.some(Boolean) ? printed : copyArea(window, size) };
 }
 
 function findWindow(name: string): Handle {
@@ -56,18 +79,10 @@ function findWindow(name: string): Handle {
   return found.window;
 }
 
-/** As a BMP, in real pixels. A window draws itself, so what covers it is left out, and a frozen one blocks. */
+/** As a BMP, in real pixels. */
 export function screenshot(name?: string): Buffer {
   SetDpiAwareness(PER_MONITOR_DPI_AWARE);
-  if (name) {
-    const window = findWindow(name);
-    const area = new Int32Array(4);
-    GetWindowRect(window, area);
-    const [left = 0, top = 0, right = 0, bottom = 0] = area;
-    return capture(right - left, bottom - top, (canvas) => PrintWindow(window, canvas, PW_RENDERFULLCONTENT));
-  }
-  const [left, top, width = 0, height = 0] = Object.values(VIRTUAL_SCREEN).map((index) => GetSystemMetrics(index));
-  return capture(width, height, (canvas, screen) =>
-    BitBlt(canvas, 0, 0, width, height, screen, left, top, COPY_WITH_LAYERED_WINDOWS),
-  );
+  const { width, height, bgrx } = name ? captureWindow(findWindow(name)) : captureScreen();
+  if (!bgrx) throw new UserError('unavailable', 'Windows refused the screenshot. It does while the screen is locked.');
+  return pixelsToBmp({ width, height, bgrx });
 }

@@ -32,7 +32,7 @@ import { kernel32, type Handle } from './win32';
 export interface CallThreadData {
   /** The pump's window, in whose name the clipboard is opened. */
   window: Handle;
-  /** Counts the starts and ends of waits for an owner, so it is odd during one. */
+  /** Counts the starts and ends of waits for an owner, so it is odd during one. Negative once abandoned. */
   waits: Int32Array;
 }
 
