@@ -14,7 +14,9 @@ const RegisterClass = user32('uint16 RegisterClassW(void *windowClass)');
 const CreateWindow = user32(
   'intptr CreateWindowExW(uint32, str16, str16, uint32, int, int, int, int, intptr parent, intptr, intptr, void *)',
 );
-const DefWindowProc = user32('intptr DefWindowProcW(intptr window, uint message, uintptr first, intptr second)');
+// This calls back into our procedure. koffi 3.5 corrupts memory in a callback from a function that takes only numbers,
+// so one parameter must stay a pointer.
+const DefWindowProc = user32('intptr DefWindowProcW(intptr window, uint message, uintptr first, void *second)');
 const GetMessage = user32('int GetMessageW(void *message, intptr window, uint from, uint to)');
 const DispatchMessage = user32('intptr DispatchMessageW(void *message)');
 const PostQuitMessage = user32<void>('void PostQuitMessage(int code)');
@@ -23,7 +25,7 @@ const SetWinEventHook = user32('intptr SetWinEventHook(uint32, uint32, intptr, v
 const UnhookWinEvent = user32('int UnhookWinEvent(intptr hook)');
 
 const WindowProcedure = koffi.pointer(
-  koffi.proto('__stdcall', null, 'intptr', ['intptr', 'uint', 'uintptr', 'intptr']),
+  koffi.proto('__stdcall', null, 'intptr', ['intptr', 'uint', 'uintptr', 'void *']),
 );
 const EventHook = koffi.pointer(
   koffi.proto('__stdcall', null, 'void', ['intptr', 'uint32', 'intptr', 'int32', 'int32', 'uint32', 'uint32']),
@@ -111,7 +113,7 @@ function handle(window: Handle, message: number, format: number): boolean {
   }
 }
 
-const procedure = koffi.register((window: Handle, message: number, first: number, second: number) => {
+const procedure = koffi.register((window: Handle, message: number, first: number, second: unknown) => {
   try {
     return handle(window, message, first) ? 0 : DefWindowProc(window, message, first, second);
   } catch {
