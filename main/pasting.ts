@@ -40,7 +40,7 @@ export class Pasting {
       if (copyOnly || !maySendKeys()) await paster.copy(clips, pasteStyle);
       else this.#report(await paster.paste(clips, pasteStyle, visit?.target));
     } catch (error) {
-      await this.picker.show('clips', `Not ${copyOnly ? 'copied' : 'pasted'}. ${messageOf(error)}`);
+      await this.picker.show('clips', `${copyOnly ? 'Copy' : 'Paste'} failed. ${messageOf(error)}`);
     }
   }
 

@@ -6,7 +6,7 @@ import { commandsFor, runCommand, type CommandName } from './commands';
 
 function Hint({ label, chord, run }: { label: string; chord: string; run(): void }) {
   return (
-    <button className="hint" tabIndex={-1} onClick={run}>
+    <button className={chord === 'Enter' ? 'hint main-action' : 'hint'} tabIndex={-1} onClick={run}>
       {label} <KeyCaps chord={chord} />
     </button>
   );

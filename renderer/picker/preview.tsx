@@ -94,7 +94,7 @@ function OneClip({ item, query }: { item: HistoryItem; query: string }) {
       )}
       <Facts
         facts={{
-          Content: `${kind} · ${byteSize(item.size)}`,
+          Content: item.kind === 'files' ? kind : `${kind} · ${byteSize(item.size)}`,
           From: item.source,
           Copied: last,
           'First copied': first !== last && first,

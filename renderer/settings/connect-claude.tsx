@@ -21,7 +21,7 @@ export function ConnectClaude() {
   return (
     <Line
       label="Claude Code"
-      detail={attempt.done ?? 'Lets it read the clipboard and search recent clips, through MCP.'}
+      detail={attempt.done ?? 'Let it read the clipboard and search recent clips.'}
       problem={attempt.problem}
     >
       <button className={connected ? 'connected' : 'button primary'} aria-disabled={connected} onClick={connect}>

@@ -4,6 +4,8 @@ import { Bot, EyeOff, History, SlidersHorizontal, SquareTerminal, type LucideIco
 export interface Row {
   key: string;
   label: string;
+  /** In place of the schema's description, where that speaks of the file. */
+  detail?: string;
   /** Names for a choice's values. */
   choices?: Record<string, string>;
   /** An example entry of a list. */
@@ -11,15 +13,27 @@ export interface Row {
   only?: NodeJS.Platform;
 }
 
-export const EDITORS: Row = { key: 'paste.editors', label: "Editors' terminals" };
+export const EDITORS: Row = {
+  key: 'paste.editors',
+  label: "Editors' terminals",
+  detail: 'Paste paths into VS Code and other editors too.',
+};
 export const START_AT_LOGIN: Row = { key: 'startAtLogin', label: 'Start at login' };
 
 export const SECTIONS = {
   General: {
     icon: SlidersHorizontal,
     rows: [
-      { key: 'shortcuts.picker', label: 'Open the picker' },
-      { key: 'shortcuts.pastePath', label: 'Paste as path' },
+      {
+        key: 'shortcuts.picker',
+        label: 'Open the picker',
+        detail: 'From any app. Choose it, then press the new keys.',
+      },
+      {
+        key: 'shortcuts.pastePath',
+        label: 'Paste as path',
+        detail: 'Pastes the current clip as the path of a file, in any app.',
+      },
       START_AT_LOGIN,
     ],
   },
@@ -37,6 +51,8 @@ export const SECTIONS = {
       {
         key: 'paste.mode',
         label: 'Paste mode',
+        detail:
+          "An image's path is offered beside it on the clipboard, or typed when you press the terminal's paste key.",
         choices: { offer: 'Offer to terminals', type: 'Type the path', always: 'Offer to every app', off: 'Off' },
       },
       EDITORS,

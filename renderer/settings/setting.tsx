@@ -89,7 +89,7 @@ export function Setting({ row }: { row: Row }) {
 
   const notice = notices.find(({ topic }) => topic === key)?.message;
   return (
-    <Line label={row.label} detail={field.description} problem={problem ?? notice} control={id}>
+    <Line label={row.label} detail={row.detail ?? field.description} problem={problem ?? notice} control={id}>
       <Control id={id} row={row} field={field} value={key === 'allowWrite' ? writable : stored} save={save} />
     </Line>
   );

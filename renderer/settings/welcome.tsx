@@ -83,7 +83,7 @@ export function Welcome() {
         </div>
       </main>
       <footer className="footer">
-        <span className="about">Your clips stay on this computer.</span>
+        <span className="about">Your history is stored on this computer alone.</span>
         <button className="button primary" autoFocus onClick={finish}>
           Done
         </button>

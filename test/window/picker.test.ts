@@ -243,7 +243,7 @@ describe('the window', () => {
     await app.open();
     await doomed.close();
     await app.press('Return');
-    await shows('.toast.error', 'Not pasted.');
+    await shows('.toast.error', 'Paste failed.');
     expect(terminal.received()).toBe('');
   });
 
