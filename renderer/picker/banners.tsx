@@ -16,7 +16,7 @@ interface Props {
 
 function remedyFor(topic: string): Remedy | undefined {
   if (topic === 'history-limit') return ['Shrink…', 'trim'];
-  return /^(shortcut-|config$|login$)/.test(topic) ? ['Settings', 'settings'] : undefined;
+  return /^(shortcuts\.|config$|startAtLogin$)/.test(topic) ? ['Settings', 'settings'] : undefined;
 }
 
 function Banner({ icon: Icon, tone, text, remedy, dismiss }: Props) {

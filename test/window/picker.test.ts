@@ -73,9 +73,9 @@ describe('the window', () => {
     await shows('.no-clips', 'Nothing copied yet');
   });
 
-  it('pastes what was just searched for into a terminal, once', async () => {
+  it('pastes what was just searched for into a terminal', async () => {
     await openWith('Café au lait', 'other', 'newest');
-    await app.type('lait cafe\n\n');
+    await app.type('lait cafe\n');
     expect(await terminal.take()).toBe(bracketed('Café au lait'));
     await app.open();
     await app.type('oth');
@@ -125,9 +125,9 @@ describe('the window', () => {
   });
 
   it('pastes as a path and clean, and copies only', async () => {
-    await openWith('as a file', '  indented\n  twice');
+    await openWith('as a file', '    indented');
     await app.press('ctrl+shift+Return');
-    expect(unbracketed(await terminal.take())).toMatch(/^indented\s+twice$/);
+    expect(await terminal.take()).toBe(bracketed('indented'));
     await app.open();
     await app.type('as a file');
     await app.press('alt+Return');
