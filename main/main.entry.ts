@@ -25,6 +25,10 @@ async function start(): Promise<void> {
     kind: 'tray',
     ...flags,
     showWindow,
+    async openElectronDesktop(native) {
+      await app.whenReady();
+      return (await import('./electron-desktop')).openElectronDesktop(native);
+    },
   });
   liveWith(service);
   const shell = Promise.all([service, app.whenReady()]).then(async ([started]) =>

@@ -91,11 +91,10 @@ describe('the window', () => {
     });
     await app.open();
     await app.type('zenity\n');
-    // Selecting the field's text makes it PRIMARY, which shows that the paste has landed.
     await app.closed();
-    await until(async () => (await display.paste())?.toString() === 'für zenity');
+    // A triple click makes the field's text PRIMARY, which shows that the paste has landed. Keys would mix with it.
     await until(async () => {
-      await app.press('End', 'shift+Home');
+      await display.xdotool('mousemove', '--window', entry.window, '90', '52', 'click', '--repeat', '3', '1');
       return (await display.run('xclip', ['-o', '-selection', 'primary'])).stdout === 'für zenity';
     });
     const answer = readAll(entry.child.stdout!);
