@@ -23,6 +23,8 @@ export class Rig {
   /** Copies in another program, and waits until the clip is the newest in the history. */
   async copy(content: string | Buffer, type?: string) {
     const newest = async () => (await this.rest('history.search', { limit: 1 })).body.items[0];
+    // A service that has just started may still be reading the copy it found.
+    await this.rest('clipboard.get', { format: 'image' });
     const before = await newest();
     await this.display.copy(content, type);
     return until(async () => {

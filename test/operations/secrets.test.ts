@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { agent } from '../mcp/clients';
+import { until } from '../support/sandbox';
 import { loadCopier } from '../support/x-owner';
 import { githubToken, useRig } from './rig';
 
-const rig = useRig();
+const rig = useRig({ windowManager: true });
 const get = async (input?: object) => (await rig.rest('clipboard.get', input)).body;
 const reveal = () => rig.configure({ agents: { revealSecrets: true } });
 
@@ -96,4 +97,23 @@ test("a password manager's copy is reported as withheld everywhere", async () =>
     expect(JSON.stringify(reply)).toContain('withheld');
     expect(JSON.stringify(reply)).not.toContain('hunter2');
   }
+});
+
+test("an image's text is given in place of its pixels, masked", async () => {
+  rig.configure({ agents: { screenshots: true }, paste: { mode: 'off' } });
+  const password = ['walrus', 'Garden', '4735'].join('');
+  const shown = `connection refused\\n\\npostgres://admin:${password}@db.internal/app`;
+  const look = ['-fa', 'DejaVu Sans Mono', '-fs', '20', '-geometry', '60x6', '-b', '20', '-title'];
+  const command = ['-e', 'sh', '-c', `printf '${shown}\\n\\n'; exec sleep 600`];
+  await rig.display.openWindow('xterm', (title) => [...look, `${title}logs`, ...command]);
+  const capture = async (format: string) => (await rig.rest('screenshot.capture', { window: 'logs', format })).body;
+  await until(async () => (await capture('ocr')).metadata.masked, 80_000);
+  const { file, metadata } = await capture('image');
+  expect(metadata.width).toBeLessThan(1280);
+
+  const { id } = await rig.copy(readFileSync(file), 'image/png');
+  const { text } = await agent(rig.sandbox, 'http');
+  const words = await text('history.get', { id, format: 'ocr' });
+  expect(words).toMatch(/connection refused.*masked.*agents\.revealSecrets/s);
+  expect(words).not.toContain(password);
 });
