@@ -1,0 +1,135 @@
+// Owners that misbehave, secrets, limits and faults, seen from outside the service.
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { pixelsToBmp } from '../../app/images/dib';
+import { inspectImage } from '../../app/images/inspect';
+import { filesHolding, startBridge, type Bridge } from '../support/bridge';
+import { screenshotPng } from '../support/pictures';
+import { end, until } from '../support/sandbox';
+import { XDisplay } from '../support/x-display';
+import { loadCopier } from '../support/x-owner';
+
+let bridge: Bridge;
+beforeAll(async () => {
+  const ignore = { apps: ['XClip'], patterns: ['^\\d{6}$'] };
+  bridge = await startBridge('clipd', { ignore, history: { ocr: false } });
+});
+afterAll(() => bridge.sandbox.close());
+
+test('text comes back byte for byte', async () => {
+  const text = ' \ufeffa\r\nb\0c 🌸 \u200fשלום \t\n ';
+  await bridge.copier.copy({ UTF8_STRING: text });
+  expect(await bridge.get()).toMatchObject({ type: 'text/plain', data: text });
+});
+
+test('a BMP becomes a true PNG', async () => {
+  await bridge.copier.copy({ 'image/bmp': pixelsToBmp({ width: 3, height: 2, bgrx: Buffer.alloc(24, 9) }) });
+  const { type, file } = await bridge.get();
+  expect([type, inspectImage(readFileSync(file))]).toEqual(['image/png', { type: 'image/png', width: 3, height: 2 }]);
+});
+
+test('an image is read once however often it is asked for, and outlives its owner', async () => {
+  const png = screenshotPng(1920, 1080);
+  const owner = await loadCopier(bridge.display.name);
+  await owner.copy({ 'image/png': png });
+  for (let round = 0; round < 3; round++) expect((await bridge.get()).file).toBe(bridge.stagedPath(png));
+  expect(owner.requests).toEqual(['image/png']);
+  owner.exit();
+  await expect.poll(async () => (await bridge.display.paste('image/png'))?.equals(png)).toBe(true);
+  expect((await bridge.get()).type).toBe('image/png');
+});
+
+test('a frozen owner gives an error, and the next copy works', async () => {
+  await bridge.copier.copy({ UTF8_STRING: 'never' }, { delays: { TARGETS: Infinity } });
+  expect((await bridge.get()).error).toMatchObject({
+    code: 'timeout',
+    message: expect.stringContaining('not answering'),
+  });
+  await bridge.copier.copy({ UTF8_STRING: 'next' });
+  expect((await bridge.get()).data).toBe('next');
+});
+
+test('an owner that is only slow still reaches the history', async () => {
+  await bridge.copier.copy({ UTF8_STRING: 'slow to render' }, { delays: { UTF8_STRING: 1800 } });
+  await expect.poll(bridge.previews).toContain('slow to render');
+});
+
+test('fifty copies a second end on the last, in order', async () => {
+  for (let index = 0; index < 50; index++) {
+    await bridge.copier.copy({ UTF8_STRING: `burst ${index}` });
+    await sleep(20);
+  }
+  expect((await bridge.get()).data).toBe('burst 49');
+  const order = (await bridge.previews())
+    .filter((text) => text.startsWith('burst'))
+    .map((text) => Number(text.slice(6)));
+  expect(order[0]).toBe(49);
+  expect(order).toEqual(order.toSorted((a, b) => b - a));
+});
+
+test.each(['clear', 'exit'] as const)('a marked password is never read, nor brought back after %s', async (ending) => {
+  const manager = await loadCopier(bridge.display.name);
+  await manager.copy({ UTF8_STRING: 'correct horse', 'x-kde-passwordManagerHint': 'secret' });
+  expect((await bridge.get()).type).toBe('withheld');
+  await manager[ending]();
+  await expect.poll(async () => (await bridge.get()).type).toBe('empty');
+  expect([manager.requests, await bridge.display.paste()]).toEqual([[], undefined]);
+  manager.exit();
+});
+
+test('a credential is masked for clients, whole for the user, and never on disk', async () => {
+  const token = ['ghp', 'x7Kq2Lm9Zr4Tb8Vn1Cd6Fg3Hj5Ps0Wy2AeBu'].join('_');
+  for (const text of [`token ${token} end`, `${'log line\n'.repeat(20_000)}${token}`]) {
+    await bridge.copier.copy({ UTF8_STRING: text, 'text/html': `<p>${text}</p>` });
+    const reply = await bridge.get();
+    expect(reply.data ?? readFileSync(reply.file, 'utf8')).toContain('[masked');
+    expect(JSON.stringify([reply, await bridge.previews()])).not.toContain(token);
+    expect(String(await bridge.display.paste())).toBe(text);
+  }
+  expect(filesHolding(bridge.sandbox.root, token.slice(4))).toEqual([]);
+});
+
+test('ignore rules withhold by app and by pattern', async () => {
+  await bridge.display.copy('from an ignored app');
+  expect((await bridge.get()).type).toBe('withheld');
+  await bridge.copier.copy({ UTF8_STRING: '493817' });
+  expect((await bridge.get()).type).toBe('withheld');
+  expect((await bridge.previews()).join()).not.toMatch(/ignored app|493817/);
+});
+
+test('an image past the pixel limit is refused, and stays with its owner', async () => {
+  const huge = screenshotPng(1, 1);
+  huge.writeUInt32BE(20_000, 16);
+  huge.writeUInt32BE(20_000, 20);
+  await bridge.copier.copy({ 'image/png': huge });
+  expect((await bridge.get()).error).toMatchObject({ code: 'too_large' });
+  expect(await bridge.copier.owns()).toBe(true);
+});
+
+test('after a kill while a path is on offer, the next start is clean', async () => {
+  bridge.sandbox.configure({ paste: { mode: 'always' }, history: { ocr: false } });
+  const png = screenshotPng(40, 30, 7);
+  await bridge.copier.copy({ 'image/png': png });
+  await bridge.textIs(bridge.stagedPath(png));
+  await expect.poll(bridge.previews).toContain('40 × 30');
+  await bridge.service.stop('SIGKILL');
+  await bridge.textIs(undefined);
+  await until(() =>
+    fetch(`${bridge.sandbox.url}/health`).then(
+      () => false,
+      () => true,
+    ),
+  );
+  await bridge.sandbox.startService();
+  expect([(await bridge.get()).type, (await bridge.previews())[0]]).toEqual(['empty', '40 × 30']);
+});
+
+test('a lost display is reported, and found again when it returns', async () => {
+  await end(bridge.display.server);
+  await expect.poll(async () => (await bridge.get()).error?.message).toMatch(/X display/);
+  expect((await bridge.previews()).length).toBeGreaterThan(0);
+  await XDisplay.start(bridge.sandbox, { name: bridge.display.name });
+  await (await loadCopier(bridge.display.name)).copy({ UTF8_STRING: 'back again' });
+  await expect.poll(bridge.previews).toContain('back again');
+});
