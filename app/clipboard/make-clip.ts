@@ -1,10 +1,10 @@
 // From what a copy means to a Clip: checked, converted and scanned for credentials.
 import { FILES, HTML, PNG, TEXT, type Formats } from '../desktop/desktop';
 import type { Images, Picture } from '../images/images';
-import { inspectImage } from '../images/inspect';
+import { requireImage } from '../images/inspect';
 import { hasSecret } from '../privacy/secrets';
 import { UserError } from '../system/errors';
-import { MAX_CLIP_BYTES, MAX_IMAGE_PIXELS, MiB } from '../system/limits';
+import { MAX_CLIP_BYTES, MiB } from '../system/limits';
 import { isLink, sha256, type Clip } from './clip';
 import { htmlToText } from './markdown';
 import { meaningOf, type Meaning } from './meaning';
@@ -15,13 +15,8 @@ export interface Origin {
 }
 
 /** An image in a type that agents and browsers take: as it came, or as a PNG if it is BMP or TIFF. */
-export async function usablePicture(data: Buffer, images: Images): Promise<Picture | undefined> {
-  const info = inspectImage(data);
-  if (!info) return undefined;
-  if (info.width * info.height > MAX_IMAGE_PIXELS) {
-    const limit = `${MAX_IMAGE_PIXELS / 1e6} megapixels`;
-    throw new UserError('too_large', `The image is ${info.width}×${info.height}, over the limit of ${limit}.`);
-  }
+export async function usablePicture(data: Buffer, images: Images): Promise<Picture> {
+  const info = requireImage(data);
   return /bmp|tiff/.test(info.type) ? { ...info, type: PNG, data: await images.toPng(data) } : { ...info, data };
 }
 

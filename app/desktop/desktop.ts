@@ -116,7 +116,7 @@ export interface Desktop {
   /** The program that owns the clipboard, where the desktop tells. Otherwise the focused app is taken for it. */
   owner?(): Promise<App | undefined>;
   /** Sets PRIMARY, for the terminals whose paste key reads only that. */
-  writePrimary?(text: Buffer): Promise<void>;
+  writePrimary?(text: Buffer, onServed?: () => void): Promise<void>;
   /** The whole screen, or the window whose title or app contains `window`, as an image file. */
   screenshot?(window?: string): Promise<Buffer>;
   /** Where a quitting owner asks a clipboard manager to save its copy, keeps it waiting until `saved` settles. */

@@ -71,9 +71,10 @@ export class ClipPaths {
       const mayBePicture = PICTURE_NAME.test(path) || (!/\.\w+$/.test(path) && stats.size < MAX_CLIP_BYTES / 8);
       if (!stats.isFile() || !mayBePicture || stats.size > room) return path;
       room -= stats.size;
-      const picture = await usablePicture(await readFile(path), this.images);
-      return picture ? { type: picture.type, data: picture.data, hash: sha256(picture.data) } : path;
+      const { type, data } = await usablePicture(await readFile(path), this.images);
+      return { type, data, hash: sha256(data) };
     };
+    // Whatever turns out not to be a readable picture keeps its own path.
     return Promise.all(paths.map((path) => partOf(path).catch(() => path)));
   }
 }

@@ -10,7 +10,7 @@ import { cleanText } from './clean';
 import type { ClipPaths } from './clip-paths';
 import type { Offers } from './offers';
 import type { Paster, PasteStyle } from './paster';
-import { terminalFor, usualPasteKey } from './terminals';
+import { terminalFor, textPasteFor, usualPasteKey, type Terminal } from './terminals';
 import type { Typist } from './typist';
 
 export interface DeliveryContext {
@@ -43,28 +43,29 @@ export class Delivery implements Paster {
     return this.#oneAtATime(async () => {
       const last = clips.at(-1);
       if (!desktop.keyboard || !target || !last) return this.copy(clips, style).then(() => 'copied');
-      const terminal = terminalFor(target, settings.current);
-      const asItIs = style === 'natural' && (!terminal || (!terminal.readsPrimary && clips.every(isText)));
+      const inTerminal = terminalFor(target, settings.current) !== undefined;
+      const key = textPasteFor(target, settings.current, style === 'path');
+      const asItIs = style === 'natural' && (!inTerminal || (!key.readsPrimary && clips.every(isText)));
       await watcher.set(asItIs ? await this.#asOneClip(clips, style) : copiedAgain(last));
       await desktop.focus?.activate(target);
       if (asItIs) {
         await this.context.offers.idle();
-        await desktop.keyboard.press(terminal?.pasteKey ?? usualPasteKey(), target);
+        await desktop.keyboard.press(inTerminal ? key.pasteKey : usualPasteKey(), target);
       } else {
-        for (const text of await this.#asTexts(clips, style)) await this.#insert(text, target);
+        for (const text of await this.#asTexts(clips, style)) await this.#insert(text, target, key);
       }
       return 'pasted';
     });
   }
 
   pasteCurrentAsPath(): Promise<'pasted' | 'copied'> {
-    const { desktop, watcher, paths } = this.context;
+    const { desktop, watcher, paths, settings } = this.context;
     return this.#oneAtATime(async () => {
       const [target, state] = await Promise.all([this.focusedApp(), watcher.current()]);
       if (state.status === 'withheld') throw new UserError('forbidden', state.reason);
       if (state.status === 'empty') throw new UserError('not_found', 'The clipboard is empty.');
       if (!desktop.keyboard) return this.copy([state.clip], 'path').then(() => 'copied');
-      await this.#insert(await paths.text(state.clip), target);
+      await this.#insert(await paths.text(state.clip), target, textPasteFor(target, settings.current, true));
       return 'pasted';
     });
   }
@@ -74,16 +75,20 @@ export class Delivery implements Paster {
   }
 
   /** Pastes text that is not the clipboard's, and leaves the clipboard as it was. */
-  async #insert(text: string, target: App | undefined): Promise<void> {
-    const { desktop, offers, settings } = this.context;
-    const terminal = terminalFor(target, settings.current);
-    const press = async () => desktop.keyboard?.press(terminal?.pasteKey ?? usualPasteKey(), target);
-    // Some terminals with this key read the clipboard instead, so both selections get the text.
-    if (terminal?.readsPrimary) await desktop.writePrimary?.(Buffer.from(text));
+  async #insert(text: string, target: App | undefined, { pasteKey, readsPrimary }: Terminal): Promise<void> {
+    const { desktop, offers } = this.context;
+    const press = async (onServed?: () => void) => {
+      // Some programs take this key to mean the clipboard, so both selections get the text.
+      if (readsPrimary) await desktop.writePrimary?.(Buffer.from(text), onServed);
+      await desktop.keyboard?.press(pasteKey, target);
+    };
     if (await offers.lend(text, target, press)) return;
-    if (terminal?.readsPrimary) return press();
     // Typed, a line break would be Enter.
-    if (/\p{Cc}/u.test(text)) throw new UserError('conflict', 'The clipboard changed, so nothing was pasted.');
+    if (/\p{Cc}/u.test(text))
+      throw new UserError(
+        'conflict',
+        'This text can be neither lent to the clipboard nor typed, so nothing was pasted.',
+      );
     await desktop.keyboard?.type(text, target);
   }
 

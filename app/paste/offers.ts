@@ -55,7 +55,7 @@ export class Offers {
    * Serves `text` in place of the current copy, to `target` alone, for the one paste that `press` sets off.
    * False, with nothing pressed, if the copy could not be put back afterwards.
    */
-  lend(text: string, target: App | undefined, press: () => Promise<void>): Promise<boolean> {
+  lend(text: string, target: App | undefined, press: (onServed: () => void) => Promise<void>): Promise<boolean> {
     const { desktop, watcher } = this.context;
     return this.#queue.run(async () => {
       const { copy } = watcher;
@@ -67,8 +67,9 @@ export class Offers {
         : watcher.rewrite(copy, new Map([[TEXT, Buffer.from(text)]]), { transient: true });
       if (!(await lent)) return false;
       try {
-        await press();
-        await Promise.race([sleep(LEND_MS, undefined, { ref: false }), new Promise<void>(served.on)]);
+        const taken = new Promise<void>(served.on);
+        await press(() => served.emit());
+        await Promise.race([sleep(LEND_MS, undefined, { ref: false }), taken]);
         await sleep(AFTER_SERVED_MS);
         return true;
       } finally {

@@ -50,15 +50,33 @@ export function parseChord(text: string): Chord {
 export const usualPasteKey = (platform = process.platform): Chord =>
   parseChord(platform === 'darwin' ? 'Meta+V' : 'Ctrl+V');
 
+const rowOf = (app: App | undefined, rows: Row[]) =>
+  app && rows.find(([apps]) => apps.split(', ').some((name) => namesOf(app).includes(name)));
+
+function pastingWith(key: string, platform: NodeJS.Platform): Terminal {
+  const pasteKey = parseChord(key);
+  return { pasteKey, readsPrimary: platform === 'linux' && pasteKey.key === 'insert' };
+}
+
 export function terminalFor(app: App | undefined, config: Config, platform = process.platform): Terminal | undefined {
-  if (!app) return undefined;
   const { terminals, editors } = config.paste;
   const own = terminals.map((terminal): Row => [terminal.app.toLowerCase().replace(/\.exe$/, ''), terminal.pasteKey]);
-  const names = namesOf(app);
-  const row = [...own, ...TERMINALS, ...(editors ? EDITORS : [])].find(([apps]) =>
-    apps.split(', ').some((name) => names.includes(name)),
-  );
-  if (!row) return undefined;
-  const pasteKey = parseChord(row[1] ?? (platform === 'darwin' ? 'Meta+V' : 'Ctrl+Shift+V'));
-  return { pasteKey, readsPrimary: platform === 'linux' && pasteKey.key === 'insert' };
+  const row = rowOf(app, [...own, ...TERMINALS, ...(editors ? EDITORS : [])]);
+  return row && pastingWith(row[1] ?? (platform === 'darwin' ? 'Meta+V' : 'Ctrl+Shift+V'), platform);
+}
+
+/**
+ * The key that we press to paste text. On Linux only Shift+Insert pastes both in an editor and in its terminal, and
+ * in a terminal that we don't know; but it costs the user PRIMARY, so other apps get it only if `mayBeTerminal`.
+ */
+export function textPasteFor(
+  app: App | undefined,
+  config: Config,
+  mayBeTerminal: boolean,
+  platform = process.platform,
+): Terminal {
+  const terminal = terminalFor(app, { ...config, paste: { ...config.paste, editors: false } }, platform);
+  if (terminal) return terminal;
+  if (platform === 'linux' && (mayBeTerminal || rowOf(app, EDITORS))) return pastingWith('Shift+Insert', platform);
+  return { pasteKey: usualPasteKey(platform), readsPrimary: false };
 }

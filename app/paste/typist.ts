@@ -10,6 +10,7 @@ import { startKeyHook, type HookedKey } from './key-hook';
 import type { Offers } from './offers';
 import { terminalFor } from './terminals';
 
+const RETRY_AFTER_MS = 10_000;
 const NO_HOOK =
   process.platform === 'darwin'
     ? 'Typing a path needs the Accessibility permission, to see the paste key. Grant it in System Settings.'
@@ -28,6 +29,7 @@ export class Typist {
   readonly #stopReviewing: Stop;
   #stopHook?: Stop;
   #busy = 0;
+  #retryAt = 0;
 
   constructor(private readonly context: TypistContext) {
     this.#stopReviewing = context.offers.onReview(() => this.#runHookIfNeeded());
@@ -59,13 +61,18 @@ export class Typist {
       this.#stopHook = undefined;
       return notices.clear('key-hook');
     }
+    if (Date.now() < this.#retryAt) return;
     this.#stopHook ??= startKeyHook({
-      onReady: () => notices.log('Watching for the paste key.'),
+      onReady: () => {
+        notices.clear('key-hook');
+        notices.log('Watching for the paste key.');
+      },
       onKey: (key) => {
         this.#onKey(key).catch((error: unknown) => notices.raise('paste', messageOf(error)));
       },
       onFailure: () => {
         this.#stopHook = undefined;
+        this.#retryAt = Date.now() + RETRY_AFTER_MS;
         notices.raise('key-hook', NO_HOOK);
       },
     });

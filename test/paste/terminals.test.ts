@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { configSchema } from '../../app/config/schema';
 import { pathsAsText } from '../../app/paste/path-text';
-import { terminalFor } from '../../app/paste/terminals';
+import { terminalFor, textPasteFor } from '../../app/paste/terminals';
 
 function pasteKey(id: string, platform: NodeJS.Platform, paste = {}) {
   const chord = terminalFor({ id, window: '1' }, configSchema.parse({ paste }), platform)?.pasteKey;
@@ -29,6 +29,17 @@ test("editors are one switch, and the user's own rows come first", () => {
   expect(pasteKey('Code', 'linux', { editors: true })).toBe('ctrl+shift+v');
   expect(pasteKey('MyTerm', 'linux', { terminals: [{ app: 'myterm' }] })).toBe('ctrl+shift+v');
   expect(pasteKey('kitty', 'linux', { terminals: [{ app: 'Kitty', pasteKey: 'Alt+P' }] })).toBe('alt+p');
+});
+
+test('on Linux, an editor and an app that may be a terminal get the key that pastes in both', () => {
+  const keyFor = (id: string, mayBeTerminal: boolean) =>
+    textPasteFor({ id, window: '1' }, configSchema.parse({}), mayBeTerminal, 'linux').pasteKey.key;
+  expect([keyFor('Code', false), keyFor('unknown', true), keyFor('firefox', false), keyFor('kitty', true)]).toEqual([
+    'insert',
+    'insert',
+    'v',
+    'v',
+  ]);
 });
 
 test('paths are bare where they can be, and double-quoted for spaces', () => {

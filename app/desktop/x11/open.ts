@@ -119,8 +119,9 @@ export async function openX11(display: string, { rootless = false } = {}): Promi
     },
     write,
     holdQuittingOwners,
-    async writePrimary(text) {
-      await primaryOwner.own(contentOf(new Map([['text/plain', text]]), {}), await x.time(window));
+    async writePrimary(text, onServed) {
+      const offer = { text: text.toString(), stillDue: async () => true, onServed };
+      await primaryOwner.own(contentOf(new Map(), { offer }), await x.time(window));
     },
     ...(focus && {
       focus,
