@@ -1,4 +1,4 @@
-import { app, BrowserWindow, nativeTheme, screen, type IpcMainInvokeEvent, type Session } from 'electron';
+import { BrowserWindow, nativeTheme, screen, type IpcMainInvokeEvent, type Session } from 'electron';
 import { join } from 'node:path';
 import type { App } from '../app/desktop/desktop';
 import type { Service } from '../app/service/service';
@@ -8,15 +8,16 @@ import { entryFile, packageRoot } from '../app/system/package';
 import { EVENT_CHANNEL, type View, type WindowEvent } from './bridge';
 import { APP_NAME } from './launch';
 import { boundsAt } from './placement';
+import { pointerLocator } from './pointer';
 import { PAGE_URL } from './session';
 
 const SIZE = { width: 780, height: 496 };
-const FOCUS_DEADLINE_MS = 500;
+const DESKTOP_DEADLINE_MS = 1000;
 /** A page that dies this often, unseen, is left dead until it is next asked for. */
 const MAX_UNSEEN_CRASHES = 3;
 
-/** Wayland tells no client where the pointer is, and places windows itself. */
-const isWayland = () => app.commandLine.getSwitchValue('ozone-platform') === 'wayland';
+/** The window opens even when the desktop doesn't answer. */
+const ifPrompt = <T>(answer: Promise<T>) => withDeadline(answer, DESKTOP_DEADLINE_MS, 'Late.').catch(() => undefined);
 
 function createWindow(session: Session): BrowserWindow {
   const isMac = process.platform === 'darwin';
@@ -64,6 +65,7 @@ export class PickerWindow {
   readonly #hidden = new Emitter();
   readonly onHidden = this.#hidden.on;
   readonly #window: BrowserWindow;
+  readonly #locatePointer = pointerLocator();
   #loaded: Promise<void> | undefined;
   #crashes = 0;
   #visit: Visit | undefined;
@@ -92,11 +94,13 @@ export class PickerWindow {
     this.#crashes = 0;
     await this.#load();
     if (!this.#visit) {
-      const asked = this.service.paster.focusedApp();
-      const target = await withDeadline(asked, FOCUS_DEADLINE_MS, 'No answer.').catch(() => undefined);
+      const [target, pointer] = await Promise.all([
+        ifPrompt(this.service.paster.focusedApp()),
+        ifPrompt(this.#locatePointer()),
+      ]);
       // Two requests can overlap, and the later one may have found this window focused.
       this.#visit ??= { target };
-      this.#place();
+      if (pointer) this.#window.setBounds(boundsAt(pointer, SIZE, screen.getDisplayNearestPoint(pointer).workArea));
     }
     this.send({ type: 'shown', view, failure });
     this.#window.show();
@@ -123,12 +127,6 @@ export class PickerWindow {
 
   isSender({ senderFrame }: IpcMainInvokeEvent): boolean {
     return senderFrame === this.#window.webContents.mainFrame && senderFrame.url === PAGE_URL;
-  }
-
-  #place(): void {
-    if (isWayland()) return;
-    const pointer = screen.getCursorScreenPoint();
-    this.#window.setBounds(boundsAt(pointer, SIZE, screen.getDisplayNearestPoint(pointer).workArea));
   }
 
   #load(): Promise<void> {
