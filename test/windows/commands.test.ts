@@ -78,11 +78,8 @@ test('the service on Windows keeps a history, and offers the path of a screensho
   const { sandbox } = wine;
   sandbox.configure({ paste: { mode: 'always' } });
   const env = { CLAUDE_UTILS_HOME: `Z:${sandbox.home}` };
-  const service = wine.node([join(wine.root, 'dist/app/cli.cjs'), 'clipd'], {
-    env,
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  service.stderr!.pipe(process.stderr);
+  // Its child processes would inherit a Unix pipe, which Node can't use under Wine.
+  wine.node([join(wine.root, 'dist/app/cli.cjs'), 'clipd'], { env, stdio: 'ignore' });
   await until(() => fetch(`${sandbox.url}/health`).catch(() => undefined), 60_000);
 
   await copy([CF_UNICODETEXT, wide('kept 🌸')]);
