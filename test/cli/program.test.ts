@@ -23,6 +23,7 @@ test('--help names every command and --version gives the version', async () => {
 test.each([
   ['histroy', 'Did you mean history'],
   ['clip', 'Usage:'],
+  ['run', 'Name a command'],
   ['clip get --format gif', 'Allowed choices'],
   ['start --port 70000', 'from 1 to 65535'],
   ['setup --print --remove', 'cannot be used with'],
@@ -32,6 +33,11 @@ test.each([
 ])('%s is a usage error', async (line, message) => {
   const { code, stdout, stderr } = await sandbox.cli(line.split(' '));
   expect([code, stdout, stderr]).toEqual([2, '', expect.stringContaining(message)]);
+});
+
+test("run passes on options that look like ours, and its command's exit code", async () => {
+  const ran = await sandbox.cli(['run', 'sh', '-c', 'echo "$@"; exit 7', 'sh', '--version', '--', '--json']);
+  expect(ran).toMatchObject({ code: 7, stdout: '--version -- --json\n' });
 });
 
 test('output that cannot be written is a failure', async () => {
