@@ -57,7 +57,8 @@ const api = {
   async recognize(image: Uint8Array): Promise<string> {
     const page = await withImage(image, toPage);
     const { data } = await (await readerStarted).recognize(page);
-    return data.text.trim();
+    // Recognition often reads "://" with a gap in it, which would hide the password in a URL from the mask.
+    return data.text.replace(/(?<=\w) ?: ?\/ ?\/ ?(?=\S{1,300}@)/g, '://').trim();
   },
 };
 

@@ -78,8 +78,7 @@ export async function textOf(
   recognize?: () => Promise<string | undefined>,
 ): Promise<ClipText | undefined> {
   if (format === 'ocr' && clip.kind === 'image') {
-    // Recognition often reads "://" with a gap in it, which would hide the password in a URL from the mask.
-    const words = (await recognize?.())?.replace(/(?<=\w) ?: ?\/ ?\/ ?(?=\S{1,300}@)/g, '://');
+    const words = await recognize?.();
     return words?.trim() ? guard({ type: TEXT, data: Buffer.from(words) }, context) : undefined;
   }
   const html = clip.formats.get(HTML);
