@@ -7,7 +7,7 @@ import { UserError } from '../system/errors';
 import { MAX_CLIP_BYTES, MiB } from '../system/limits';
 import { isLink, sha256, type Clip } from './clip';
 import { htmlToText } from './markdown';
-import { meaningOf, type Meaning } from './meaning';
+import { IMAGE_TYPES, meaningOf, type Meaning } from './meaning';
 
 export interface Origin {
   byAgent?: boolean;
@@ -20,26 +20,35 @@ export async function usablePicture(data: Buffer, images: Images): Promise<Pictu
   return /bmp|tiff/.test(info.type) ? { ...info, type: PNG, data: await images.toPng(data) } : { ...info, data };
 }
 
+/** `formats` are as they will be kept. */
+export async function scannedClip(
+  type: string,
+  formats: Formats,
+  facts: Pick<Clip, 'copiedAt' | 'source' | 'byAgent' | 'width' | 'height'>,
+): Promise<Clip> {
+  const data = formats.get(type) as Buffer;
+  const kind = type === FILES ? 'files' : type !== TEXT ? 'image' : isLink(data) ? 'link' : 'text';
+  const kept = new Map(formats);
+  let sensitive = false;
+  for (const [format, bytes] of formats) {
+    if (IMAGE_TYPES.includes(format) || !(await hasSecret(bytes))) continue;
+    // A signed address beside a picture must not keep the picture out of the history.
+    if (kind === 'image') kept.delete(format);
+    else sensitive = true;
+  }
+  return { ...facts, kind, type, data, hash: sha256(data), formats: kept, sensitive };
+}
+
 export async function clipOf(meaning: Meaning, images: Images, origin: Origin = {}): Promise<Clip> {
-  const common = { copiedAt: Date.now(), source: origin.source, byAgent: origin.byAgent ?? false };
+  const facts = { copiedAt: Date.now(), source: origin.source, byAgent: origin.byAgent ?? false };
   const formats = new Map(meaning.formats);
   const main = formats.get(meaning.type) as Buffer;
-
-  const picture = meaning.type.startsWith('image/') && (await usablePicture(main, images));
-  if (picture) {
-    formats.delete(meaning.type);
-    // A signed address beside a picture must not keep the picture out of the history.
-    for (const [format, bytes] of formats) if (await hasSecret(bytes)) formats.delete(format);
-    formats.set(picture.type, picture.data);
-    return { ...common, ...picture, kind: 'image', hash: sha256(picture.data), formats, sensitive: false };
-  }
-
-  const type = meaning.type === FILES ? FILES : TEXT;
-  const data = meaning.type === HTML ? Buffer.from(await htmlToText(main.toString())) : main;
-  formats.set(type, data);
-  const sensitive = (await Promise.all([...formats.values()].map((bytes) => hasSecret(bytes)))).includes(true);
-  const kind = type === FILES ? 'files' : isLink(data) ? 'link' : 'text';
-  return { ...common, kind, type, data, hash: sha256(data), formats, sensitive };
+  if (meaning.type === HTML)
+    return scannedClip(TEXT, formats.set(TEXT, Buffer.from(await htmlToText(main.toString()))), facts);
+  if (!IMAGE_TYPES.includes(meaning.type)) return scannedClip(meaning.type, formats, facts);
+  const { type, data, width, height } = await usablePicture(main, images);
+  formats.delete(meaning.type);
+  return scannedClip(type, formats.set(type, data), { ...facts, width, height });
 }
 
 /** For content that we were handed rather than found on the clipboard. */

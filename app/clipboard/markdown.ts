@@ -1,5 +1,5 @@
 // Copied HTML as Markdown or plain text. The parser lives in a thread that starts on demand; nothing is fetched.
-import { JobQueue } from '../images/job-queue';
+import { JobQueue } from '../system/job-queue';
 import { UserError } from '../system/errors';
 import { MiB } from '../system/limits';
 import { Remote } from '../system/rpc';

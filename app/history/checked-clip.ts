@@ -1,8 +1,9 @@
 // Content that did not come through the clipboard gets the same checks as content that did.
-import { isLink, sha256, type Clip } from '../clipboard/clip';
+import type { Clip } from '../clipboard/clip';
+import { scannedClip } from '../clipboard/make-clip';
+import { IMAGE_TYPES } from '../clipboard/meaning';
 import { FILES, TEXT, type Formats } from '../desktop/desktop';
 import { requireImage } from '../images/inspect';
-import { hasSecret } from '../privacy/secrets';
 import { UserError } from '../system/errors';
 import { MAX_CLIP_BYTES, MiB } from '../system/limits';
 
@@ -21,29 +22,16 @@ export async function checkedClip(
   offered: Formats,
   origin: Pick<Clip, 'copiedAt' | 'source' | 'byAgent'>,
 ): Promise<Clip> {
-  const isImage = MAIN_IMAGE_TYPES.includes(type);
-  if (!isImage && type !== TEXT && type !== FILES) {
+  if (!MAIN_IMAGE_TYPES.includes(type) && type !== TEXT && type !== FILES) {
     throw invalid(`"type" must be one of ${[TEXT, FILES, ...MAIN_IMAGE_TYPES].join(', ')}.`);
   }
-  const data = offered.get(type);
-  if (!data?.length) throw invalid('The clip is empty.');
+  if (!offered.get(type)?.length) throw invalid('The clip is empty.');
 
-  const formats = new Map<string, Buffer>();
   let size: { width: number; height: number } | undefined;
-  let sensitive = false;
   for (const [name, bytes] of offered) {
     if (bytes.length > MAX_CLIP_BYTES) throw invalid(`The clip is over ${MAX_CLIP_BYTES / MiB} MiB.`);
-    if (MAIN_IMAGE_TYPES.includes(name)) {
-      const checked = sizeOfImage(name, bytes);
-      if (name === type) size = checked;
-    } else if (await hasSecret(bytes)) {
-      // An image is never sensitive: the text that came with it is left out instead.
-      if (isImage) continue;
-      sensitive = true;
-    }
-    formats.set(name, bytes);
+    const checked = IMAGE_TYPES.includes(name) ? sizeOfImage(name, bytes) : undefined;
+    if (name === type) size = checked;
   }
-  const textKind = isLink(data) ? 'link' : 'text';
-  const kind = isImage ? 'image' : type === FILES ? 'files' : textKind;
-  return { kind, type, data, hash: sha256(data), formats, ...size, ...origin, sensitive };
+  return scannedClip(type, offered, { ...origin, ...size });
 }
