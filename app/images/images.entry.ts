@@ -27,10 +27,19 @@ async function fit(open: () => Sharp): Promise<Buffer> {
   return fitted;
 }
 
+/** For the one tool that promises a PNG. That can't trade quality for size, so it loses pixels until it fits. */
+async function fitAsPng(open: () => Sharp): Promise<Buffer> {
+  for (let side = MODEL_MAX_SIDE; ; side = Math.floor(side * 0.7)) {
+    const png = await within(open(), side).png().toBuffer();
+    if (png.length <= MODEL_MAX_BYTES) return png;
+  }
+}
+
 const api = {
   thumbnail: (image: Uint8Array) => withImage(image, (open) => within(open(), THUMBNAIL_SIDE).png().toBuffer()),
   toPng: (image: Uint8Array) => withImage(image, (open) => open().keepIccProfile().png(QUICK_PNG).toBuffer()),
   fit: (image: Uint8Array) => withImage(image, fit),
+  fitAsPng: (image: Uint8Array) => withImage(image, fitAsPng),
 };
 
 export type ImagesApi = typeof api;

@@ -3,7 +3,7 @@ import { FitCache } from './fit-cache';
 import type { ImageInfo, Images } from './images';
 import type { ImagesApi } from './images.entry';
 import { isJpegTurned, requireImage } from './inspect';
-import { JobQueue } from './job-queue';
+import { JobQueue } from '../system/job-queue';
 import { MODEL_MAX_BYTES, MODEL_MAX_SIDE, MODEL_TYPES } from './model-limits';
 import type { OcrApi } from './ocr.entry';
 

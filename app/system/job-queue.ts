@@ -1,9 +1,10 @@
-import { withDeadline } from '../system/deadline';
-import { codeOf, UserError } from '../system/errors';
+import { withDeadline } from './deadline';
+import { codeOf, UserError } from './errors';
+import { Queue } from './queue';
 
 /** Hands a process one job at a time, so that a crash or hang costs only the job that caused it. */
 export class JobQueue<Peer extends { close(): Promise<void> }> {
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #queue = new Queue();
   #isClosed = false;
 
   constructor(
@@ -13,12 +14,9 @@ export class JobQueue<Peer extends { close(): Promise<void> }> {
   ) {}
 
   run<T>(job: (peer: Peer) => Promise<T>): Promise<T> {
-    const result = this.#last
-      .then(() => this.#attempt(job))
-      // The peer may have died of something else, so the job gets one more try in a new one.
-      .catch((error: unknown) => (codeOf(error) === 'unavailable' ? this.#attempt(job) : Promise.reject(error)));
-    this.#last = Promise.allSettled([result]).then(() => undefined);
-    return result;
+    // The peer may have died of something else, so the job gets one more try in a new one.
+    const retry = (error: unknown) => (codeOf(error) === 'unavailable' ? this.#attempt(job) : Promise.reject(error));
+    return this.#queue.run(() => this.#attempt(job).catch(retry));
   }
 
   close(): Promise<void> {

@@ -58,13 +58,13 @@ export class XDisplay {
   /** Copies one format with xclip, and returns the owner once it owns the clipboard. */
   async copy(content: string | Buffer, type = 'UTF8_STRING') {
     // Asking xclip for the content would not do: it drops any other request while it sends.
-    const { currentOwner, exit } = await loadCopier(this.name);
-    const before = await currentOwner();
+    const { nextCopy, exit } = await loadCopier(this.name);
+    const { changed } = await nextCopy();
     const owner = this.spawn('xclip', ['-selection', 'clipboard', '-t', type, '-quiet'], {
       stdio: ['pipe', 'ignore', 'ignore'],
     });
     owner.stdin!.end(content);
-    await until(async () => ![0, before].includes(await currentOwner())).finally(exit);
+    await changed.finally(exit);
     return owner;
   }
 

@@ -72,6 +72,17 @@ export async function loadCopier(display: string) {
     requests,
     exit,
     currentOwner,
+    /** Once this resolves, `changed` resolves when a program other than the owner copies. */
+    async nextCopy() {
+      const usedBefore = new Set([0, await currentOwner()]);
+      const fixes = await new Promise<any>((resolve) => x.require('fixes', (_error, extension) => resolve(extension)));
+      const changed = new Promise<void>((resolve) =>
+        x.on('event', (event) => event.subtype === 0 && !usedBefore.has(event.owner) && resolve()),
+      );
+      fixes.SelectSelectionInput(window, clipboard, 1);
+      await currentOwner();
+      return { changed };
+    },
     owns: async () => (await currentOwner()) === window,
     /** Formats go by their X11 names. */
     async copy(formats: Record<string, Buffer | string>, how: OwnerOptions = {}) {

@@ -1,10 +1,10 @@
 import type { ImageContent, TextContent } from '@modelcontextprotocol/sdk/types.js';
 import { z } from 'zod';
 import { PNG } from '../../desktop/desktop';
+import type { ImagesApi } from '../../images/images.entry';
 import type { Content } from '../../operations/content';
 import { parseInput } from '../../operations/operations';
 import { asBuffer, Remote } from '../../system/rpc';
-import type { ModelPngApi } from './model-png.entry';
 import { absence, isAbsent, textBlock, whereTheRestIs } from './results';
 import { listingOf, type Tool } from './tool';
 import { wholeText } from './whole-text';
@@ -16,10 +16,12 @@ const input = z.object({
     .describe('"auto" gives whatever was copied. "text" or "image" gives only that.'),
 });
 
-const converter = new Remote<ModelPngApi>({ entry: 'model-png', in: 'process', idleMs: 5000 });
+const converter = new Remote<ImagesApi>({ entry: 'images', in: 'process', idleMs: 5000 });
 
 async function asPng({ type, data }: { type: string; data: string }): Promise<string> {
-  return type === PNG ? data : asBuffer(await converter.call('fit', Buffer.from(data, 'base64'))).toString('base64');
+  return type === PNG
+    ? data
+    : asBuffer(await converter.call('fitAsPng', Buffer.from(data, 'base64'))).toString('base64');
 }
 
 async function oneBlock(content: Content): Promise<TextContent | ImageContent> {
