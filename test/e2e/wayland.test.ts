@@ -1,8 +1,9 @@
 // The main job on real sway, with the service as users start it.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { Clip } from '../../app/clipboard/clip';
+import { openWayland } from '../../app/desktop/wayland/open';
 import type { Service } from '../../app/service/service';
 import { startService } from '../../app/service/start';
 import { screenshotPng } from '../support/pictures';
@@ -112,6 +113,31 @@ describe('clipd', () => {
     await pastesImage(png);
     expect(await pastedText()).toBeUndefined();
   });
+});
+
+test("the tray app's picker floats, and pastes an older image into foot as its path", async () => {
+  const tray = await sandbox.startService('tray');
+  onTestFinished(() => tray.stop());
+  // Chromium goes by the places of keys, which wtype makes up.
+  const user = await openWayland(sandbox.env);
+  onTestFinished(() => user.close());
+
+  await editor.focus();
+  const { file } = await copyScreenshot();
+  await sway.copy('newest');
+  await expect.poll(previews).toContain('newest');
+  await foot.focus();
+  await sandbox.cli(['show']);
+  const shown = async () => (await sway.windows()).find(({ name }) => name === 'claude-utils');
+  await expect.poll(shown).toMatchObject({ focused: true, type: 'floating_con' });
+
+  // Nothing outside the page tells when its list has loaded, and until then the key does nothing.
+  const picker = await user.focus!.current();
+  await until(async () => {
+    await user.keyboard!.press({ modifiers: ['ctrl'], key: '2' }, picker).catch(() => {});
+    return until(async () => !(await shown()), 2000).catch(() => false);
+  });
+  expect(await foot.take()).toBe(bracketed(file));
 });
 
 describe('picking a clip', () => {

@@ -1,9 +1,7 @@
 const COMMAND = 'claude-utils show';
 
 const SWAY = `# In ~/.config/sway/config
-bindsym --to-code Ctrl+Alt+v exec ${COMMAND}
-for_window [app_id="claude-utils"] floating enable
-for_window [class="claude-utils"] floating enable`;
+bindsym --to-code Ctrl+Alt+v exec ${COMMAND}`;
 
 const HYPRLAND = `-- In ~/.config/hypr/hyprland.lua
 hl.bind("CTRL + ALT + V", hl.dsp.exec_cmd("${COMMAND}"))
