@@ -74,7 +74,17 @@ describe('keys', () => {
   const PATH = '@"/tmp/claude-utils/Zwölf yz_£ 🌸 日本-0123.png"';
   async function focused(terminal: typeof foot): Promise<App> {
     await terminal.focus();
-    return (await desktop.focus!.current())!;
+    const app = (await desktop.focus!.current())!;
+    await desktop.focus!.activate(app);
+    // On a busy machine X11's own focus may follow later still.
+    let probe = 0;
+    await until(async () => {
+      const mark = `<${++probe}>`;
+      await desktop.keyboard!.type(mark, app);
+      return until(() => terminal.received().endsWith(mark), 500).catch(() => false);
+    });
+    await terminal.take('>');
+    return app;
   }
 
   /** A keyboard with a whole layout keeps Caps Lock on and both Ctrl keys and Alt down. */

@@ -122,7 +122,10 @@ test("the tray app's picker floats, and pastes an older image into foot as its p
   const user = await openWayland(sandbox.env);
   onTestFinished(() => user.close());
 
+  // A new keyboard makes sway take focus away for a moment, which would close the picker.
   await editor.focus();
+  await user.keyboard!.type('.');
+  await editor.take('.');
   const { file } = await copyScreenshot();
   await sway.copy('newest');
   await expect.poll(previews).toContain('newest');

@@ -8,6 +8,11 @@ export interface Area {
   height: number;
 }
 
+export interface WaylandApp extends App {
+  /** Known not to run through Xwayland. */
+  native?: boolean;
+}
+
 export interface PlacedWindow {
   app: App;
   title: string;
@@ -17,7 +22,7 @@ export interface PlacedWindow {
 
 /** What a compositor tells of its windows. Wayland itself has no common protocol for that. */
 export interface Compositor {
-  focused(): Promise<App | undefined>;
+  focused(): Promise<WaylandApp | undefined>;
   /** Focus may have moved. */
   onStir: Subscribe;
   /** False if there is no such window. */

@@ -1,7 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Emitter } from '../../system/emitter';
 import { UserError } from '../../system/errors';
 import type { App, Focus } from '../desktop';
-import type { Compositor } from './compositor';
+import type { Compositor, WaylandApp } from './compositor';
+
+/** An X11 window gets focus by another route than keys, which are lost if they overtake it. No event tells when. */
+const XWAYLAND_FOCUS_MS = 100;
 
 /** Turns a compositor's hints into one event for each real change. */
 export function followFocus(compositor: Compositor): Focus {
@@ -30,8 +34,9 @@ export function followFocus(compositor: Compositor): Focus {
   return {
     current,
     onChange: changed.on,
-    async activate(app) {
+    async activate(app: WaylandApp) {
       if (!(await compositor.activate(app.window))) throw new UserError('not_found', 'That window has closed.');
+      if (!app.native) await sleep(XWAYLAND_FOCUS_MS);
     },
   };
 }

@@ -7,8 +7,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { withDeadline } from '../../system/deadline';
 import { Emitter } from '../../system/emitter';
-import type { App } from '../desktop';
-import type { Compositor, PlacedWindow } from './compositor';
+import type { Compositor, PlacedWindow, WaylandApp } from './compositor';
 import { COMPOSITOR_DEADLINE_MS } from './connection';
 
 interface Client {
@@ -16,6 +15,7 @@ interface Client {
   class: string;
   title: string;
   pid: number;
+  xwayland: boolean;
   mapped: boolean;
   hidden: boolean;
   at: [number, number];
@@ -32,7 +32,12 @@ interface Monitor {
   specialWorkspace?: Workspace;
 }
 
-const appOf = (client: Client): App => ({ id: client.class, window: client.address, pid: client.pid });
+const appOf = (client: Client): WaylandApp => ({
+  id: client.class,
+  window: client.address,
+  pid: client.pid,
+  native: !client.xwayland,
+});
 
 function placed(client: Client, monitors: Monitor[]): PlacedWindow {
   const shown = monitors.flatMap((monitor) => [monitor.activeWorkspace.name, monitor.specialWorkspace?.name]);

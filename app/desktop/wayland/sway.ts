@@ -3,8 +3,7 @@ import { connect } from 'node:net';
 import { withDeadline } from '../../system/deadline';
 import { Emitter } from '../../system/emitter';
 import { UserError } from '../../system/errors';
-import type { App } from '../desktop';
-import type { Area, Compositor } from './compositor';
+import type { Area, Compositor, WaylandApp } from './compositor';
 import { COMPOSITOR_DEADLINE_MS } from './connection';
 
 const MAGIC = 'i3-ipc';
@@ -34,10 +33,11 @@ interface TreeNode {
 const windowsUnder = (node: TreeNode): TreeNode[] =>
   node.visible === undefined ? [...(node.nodes ?? []), ...(node.floating_nodes ?? [])].flatMap(windowsUnder) : [node];
 
-const appOf = (node: TreeNode): App => ({
+const appOf = (node: TreeNode): WaylandApp => ({
   id: node.app_id ?? node.window_properties?.class ?? '',
   window: String(node.id),
   pid: node.pid,
+  native: !node.window_properties,
 });
 
 const areaOf = ({ rect, window_rect: content }: TreeNode): Area => ({
