@@ -124,7 +124,11 @@ export class Sway extends WlClipboard {
         ...prepare?.(folder),
       },
     });
-    server.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 10 }));
+    server.on('exit', () => {
+      // The fork that starts Xwayland has SIGTERM blocked.
+      void end(server, 'SIGKILL');
+      rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+    });
     await until(() => readdirSync(folder).includes('started'));
     const [display, ipc, x11] = readFileSync(join(folder, 'started'), 'utf8').trim().split(' ');
     Object.assign(sandbox.env, { WAYLAND_DISPLAY: join(folder, display), SWAYSOCK: ipc }, x11 && { DISPLAY: x11 });
