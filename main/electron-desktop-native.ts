@@ -72,7 +72,8 @@ export function behindNative(builtIn: BuiltInClipboard, native: Desktop): Deskto
     const isConditional = options.ifSerial !== undefined;
     if (isConditional && options.ifSerial !== serial) return false;
     const isPlain = !isConditional && !options.offer && !options.transient && builtIn.writesWhole(formats);
-    if (isPlain && (await writeWithElectron(formats))) return true;
+    // Electron's write has to be read back, which is not worth a question to the user.
+    if (isPlain && !native.readsMayPrompt?.() && (await writeWithElectron(formats))) return true;
     nativeOwns = true;
     return native.write(formats, { ...options, ifSerial: isConditional ? nativeSerial : undefined });
   }

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { IMAGE_TYPES } from '../app/clipboard/meaning';
 import { FILES, HTML, TEXT, type Desktop } from '../app/desktop/desktop';
 import { copyTooLarge } from '../app/desktop/incoming';
+import type { Scripted } from '../app/desktop/macos/scripted';
 import { PolledChanges, type Look } from '../app/desktop/polled-changes';
 import { isMarkedSecret } from '../app/privacy/marks';
 import { MAX_CLIP_BYTES } from '../app/system/limits';
@@ -12,11 +13,11 @@ const POLL_MS = 500;
 
 /** Reads at most one format, undecoded, and none if the owner dates its copy or marks it secret. */
 async function lookAtContent(builtIn: BuiltInClipboard): Promise<Look> {
+  const since = builtIn.ownedSince();
+  if (since) return { stamp: since, empty: false };
   const formats = builtIn.formats();
   const stamp = createHash('sha1').update(formats.join());
-  const since = builtIn.ownedSince();
-  if (since) stamp.update(since);
-  else if (!(await isMarkedSecret(formats, async (mark) => builtIn.read(mark)))) {
+  if (!(await isMarkedSecret(formats, async (mark) => builtIn.read(mark)))) {
     // Text goes first: a picture beside it may be drawn afresh for each request.
     const telling = [FILES, TEXT, ...IMAGE_TYPES, HTML].find((format) => formats.includes(format));
     stamp.update((telling && builtIn.read(telling)) ?? '');
@@ -24,8 +25,14 @@ async function lookAtContent(builtIn: BuiltInClipboard): Promise<Look> {
   return { stamp: stamp.digest('hex'), empty: formats.length === 0 };
 }
 
-export function polledAlone(builtIn: BuiltInClipboard): Desktop {
-  const look = () => lookAtContent(builtIn);
+async function lookAtCounter(builtIn: BuiltInClipboard, scripted: Scripted): Promise<Look> {
+  const [count, formats] = [await scripted.changeCount(), builtIn.formats()];
+  return { stamp: [count, ...formats].join(), empty: formats.length === 0 };
+}
+
+/** On macOS, `scripted` stands in for what the native layer would have done. */
+export function polledAlone(builtIn: BuiltInClipboard, scripted?: Scripted): Desktop {
+  const look = () => (scripted ? lookAtCounter(builtIn, scripted) : lookAtContent(builtIn));
   const changes = new PolledChanges(look, POLL_MS);
   return {
     name: 'electron',
@@ -47,6 +54,11 @@ export function polledAlone(builtIn: BuiltInClipboard): Desktop {
         builtIn.write(formats);
         return (await look()).stamp;
       }),
-    close: async () => changes.close(),
+    focus: scripted?.focus,
+    keyboard: scripted?.keyboard,
+    async close() {
+      changes.close();
+      scripted?.close();
+    },
   };
 }

@@ -2,6 +2,8 @@
 import { app, clipboard, nativeImage } from 'electron';
 import { isUtf8 } from 'node:buffer';
 import { FILES, HTML, PNG, TEXT, type Desktop, type Formats } from '../app/desktop/desktop';
+import { fileList } from '../app/desktop/file-list';
+import { stringsOfPlist } from '../app/desktop/macos/formats';
 import { decodeFormat } from '../app/desktop/unix-formats';
 import { decodeHtml } from '../app/desktop/windows/html-format';
 import { UserError } from '../app/system/errors';
@@ -24,6 +26,7 @@ export interface BuiltInClipboard {
 }
 
 const isWindows = process.platform === 'win32';
+const isMacos = process.platform === 'darwin';
 
 function readRaw(name: string | undefined): Buffer | undefined {
   // On X11, `readBuffer` alone would also ask an owner that doesn't list the format.
@@ -32,7 +35,6 @@ function readRaw(name: string | undefined): Buffer | undefined {
 
 function formats(): string[] {
   const listed = clipboard.availableFormats();
-  if (listed.length === 0 && process.platform !== 'linux') return [];
   const found = [...NATIVE_NAMES].filter(([, name]) => clipboard.has(name)).map(([format]) => format);
   // Electron lists a Windows bitmap as PNG, and can give it only so.
   const converted = isWindows ? [TEXT, PNG] : [TEXT];
@@ -43,6 +45,7 @@ function read(format: string): Buffer | undefined {
   if (format === TEXT) return Buffer.from(clipboard.readText());
   const bytes = readRaw(NATIVE_NAMES.get(format));
   if (!bytes && format === PNG && isWindows) return clipboard.readImage().toPNG();
+  if (bytes && format === FILES && isMacos) return fileList(stringsOfPlist(bytes.toString()));
   if (!bytes || format !== HTML) return bytes;
   return isWindows ? decodeHtml(bytes) : decodeFormat(HTML, HTML, bytes);
 }
@@ -87,7 +90,8 @@ const builtIn: BuiltInClipboard = {
 
 export async function openElectronDesktop(native: Desktop | undefined): Promise<Desktop> {
   await app.whenReady();
-  if (!native) return polledAlone(builtIn);
+  if (!native)
+    return polledAlone(builtIn, isMacos ? (await import('../app/desktop/macos/scripted')).openScripted() : undefined);
   // Under Wayland, Electron can neither read nor write without focus. WSL's clipboard is not Electron's at all.
   const isReachable = process.platform !== 'linux' || (native.name === 'x11' && native.focus);
   return isReachable ? behindNative(builtIn, native) : native;

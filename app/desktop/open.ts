@@ -19,13 +19,14 @@ async function waylandAnswers({ WAYLAND_DISPLAY: name, XDG_RUNTIME_DIR: folder =
     .finally(() => socket.destroy());
 }
 
-const ADAPTERS: Partial<Record<NativeBackend, (env: Env) => Promise<Desktop>>> = {
+const ADAPTERS: Record<NativeBackend, (env: Env) => Promise<Desktop>> = {
   async x11(env) {
     if (!env.DISPLAY) throw new UserError('unavailable', 'DISPLAY is not set.');
     return (await import('./x11/open')).openX11(env.DISPLAY, { rootless: await waylandAnswers(env) });
   },
   wayland: async (env) => (await import('./wayland/open')).openWayland(env),
   windows: async () => (await import('./windows/open')).openWindows(),
+  macos: async () => (await import('./macos/open')).openMacos(),
   wsl: async (env) => (await import('./wsl/open')).openWsl(env),
 };
 
@@ -40,8 +41,7 @@ export async function openDesktop(backend: Config['backend'], env: Env = process
   const causes: string[] = [];
   for (const name of backend === 'auto' || backend === 'electron' ? candidates(env) : [backend]) {
     try {
-      const open = ADAPTERS[name];
-      if (open) return await open(env);
+      return await ADAPTERS[name](env);
     } catch (error) {
       causes.push(messageOf(error));
     }

@@ -29,13 +29,12 @@ export class PolledChanges {
   readonly serial = (): Promise<number> => this.#turns.run(() => this.#check());
 
   /** Makes a change that is not reported. `write` returns the stamp that it left. */
-  writing(ifSerial: number | undefined, write: () => Promise<string | undefined>): Promise<boolean> {
+  writing(ifSerial: number | undefined, write: () => Promise<string>): Promise<boolean> {
     return this.#turns.run(async () => {
       const serial = await this.#check();
       if (ifSerial !== undefined && ifSerial !== serial) return false;
-      const stamp = await write();
-      this.#stamp = stamp ?? this.#stamp;
-      return stamp !== undefined;
+      this.#stamp = await write();
+      return true;
     });
   }
 

@@ -1,0 +1,39 @@
+// When keys may be sent, whichever way sends them.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '../../system/errors';
+import type { App, Chord, Focus, Keyboard } from '../desktop';
+
+/** CGEventFlags, which NSEventModifierFlags shares. */
+export const FLAGS = { shift: 1 << 17, ctrl: 1 << 18, alt: 1 << 19, meta: 1 << 20 };
+const ANY_MODIFIER = FLAGS.shift | FLAGS.ctrl | FLAGS.alt | FLAGS.meta;
+const RELEASE_MS = 3000;
+
+export interface Keys extends Pick<Keyboard, 'scanCodeOf'> {
+  heldFlags(): Promise<number>;
+  press(chord: Chord): Promise<void>;
+  type(text: string): Promise<void>;
+}
+
+export const needsAccessibility = (): UserError =>
+  new UserError(
+    'forbidden',
+    'Nothing was pasted: sending keys needs a permission. Turn on claude-utils, or the terminal that started it, in ' +
+      'System Settings > Privacy & Security > Accessibility.',
+  );
+
+export function keyboardOf(keys: Keys, focus: Pick<Focus, 'current'>): Keyboard {
+  async function untilReady(target?: App): Promise<void> {
+    for (const giveUpAt = performance.now() + RELEASE_MS; (await keys.heldFlags()) & ANY_MODIFIER; await sleep(5)) {
+      if (performance.now() > giveUpAt)
+        throw new UserError('timeout', 'Nothing was pasted: a modifier key stayed down.');
+    }
+    if (target && (await focus.current())?.window !== target.window) {
+      throw new UserError('conflict', `Nothing was pasted: ${target.name ?? target.id} no longer has focus.`);
+    }
+  }
+  return {
+    press: (chord, target) => untilReady(target).then(() => keys.press(chord)),
+    type: (text, target) => untilReady(target).then(() => keys.type(text)),
+    scanCodeOf: keys.scanCodeOf,
+  };
+}
