@@ -1,0 +1,160 @@
+import { mkdtempSync, readdirSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { UiohookKey } from 'uiohook-napi';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import type { App } from '../../app/desktop/desktop';
+import { focusOf } from '../../app/desktop/macos/focus';
+import { keysOf, type KeyEvent } from '../../app/desktop/macos/key-events';
+import { FLAGS, keyboardOf } from '../../app/desktop/macos/keyboard';
+import { screenshot } from '../../app/desktop/macos/screenshot';
+import { openScripted } from '../../app/desktop/macos/scripted';
+import { requireSoundNativeCalls } from '../../app/desktop/macos/verdict';
+import { Remote } from '../../app/system/rpc';
+import { HOST_NODE } from '../support/sandbox';
+
+const folder = () => mkdtempSync(join(tmpdir(), 'macos-'));
+const appOf = (pid: number): App => ({ id: `com.example.app${pid}`, pid, window: String(pid) });
+const COMMAND_V = { modifiers: ['meta'], key: 'v' } as const;
+
+/** A Node script that stands in for one of macOS's tools. */
+function tool(source: string) {
+  const file = join(folder(), 'tool');
+  writeFileSync(file, `#!${HOST_NODE}\n${source}`, { mode: 0o700 });
+  return file;
+}
+
+describe('keys', () => {
+  // By virtual key code.
+  const QWERTY = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.";
+  const DVORAK = "aoeudi;qjk§x',.pfy123465]97[80=rg/cl\rnh-ts\\wzbmv";
+
+  function rig(plain = QWERTY, withCommand = plain) {
+    const state = { posted: [] as KeyEvent[], trusted: true, held: [] as number[], front: appOf(1) };
+    const keys = keysOf({
+      isTrusted: () => state.trusted,
+      heldFlags: () => state.held.shift() ?? 0,
+      characters: (_, command) => [...(command ? withCommand : plain)],
+      post: (event) => state.posted.push(event),
+    });
+    return { state, keyboard: keyboardOf(keys, { current: async () => state.front }) };
+  }
+
+  test.each([
+    ['QWERTY', QWERTY, QWERTY, 9, UiohookKey.V],
+    ['Dvorak', DVORAK, DVORAK, 47, UiohookKey.Period],
+    ['Dvorak - QWERTY ⌘', DVORAK, QWERTY, 9, UiohookKey.V],
+  ])('Command-V is found on %s', async (_, plain, withCommand, keyCode, scanCode) => {
+    const { state, keyboard } = rig(plain, withCommand);
+    await keyboard.press(COMMAND_V, appOf(1));
+    expect(state.posted).toEqual([true, false].map((down) => ({ keyCode, down, flags: 0x100008 })));
+    expect(await keyboard.scanCodeOf!('v')).toBe(scanCode);
+  });
+
+  test("every letter's scan code is the key hook's", async () => {
+    for (const letter of 'abcdefghijklmnopqrstuvwxyz') {
+      expect(await rig().keyboard.scanCodeOf!(letter)).toBe(UiohookKey[letter.toUpperCase()]);
+    }
+  });
+
+  test('text is typed as whole characters, once the modifiers are up', async () => {
+    const { state, keyboard } = rig();
+    state.held = [FLAGS.meta, FLAGS.shift];
+    await keyboard.type('/é🌸');
+    expect([state.held, state.posted.filter(({ down }) => down).map(({ text }) => text)]).toEqual([[], [...'/é🌸']]);
+  });
+
+  test('nothing is sent without the permission, or to another app', async () => {
+    const { state, keyboard } = rig();
+    await expect(keyboard.type('a', appOf(2))).rejects.toMatchObject({ code: 'conflict' });
+    state.trusted = false;
+    await expect(keyboard.press(COMMAND_V)).rejects.toThrow(/Accessibility/);
+    expect(state.posted).toEqual([]);
+  });
+});
+
+test('focus reports each switch once, and activation waits for the app', async () => {
+  let front = appOf(1);
+  const focus = focusOf({
+    frontmost: async () => ({ ...front }),
+    activate: async (pid) => pid !== 3 && setTimeout(() => (front = appOf(pid))),
+  });
+  const seen: unknown[] = [];
+  onTestFinished(focus.onChange((app) => seen.push(app?.pid)));
+  await focus.activate(appOf(2));
+  expect(front.pid).toBe(2);
+  await expect(focus.activate(appOf(3))).rejects.toThrow(/could not be brought/);
+  await expect.poll(() => seen).toEqual([2]);
+});
+
+test('a screenshot needs the permission, finds its window, and leaves no file', async () => {
+  const capture = tool(
+    `fs = require('fs'); fs.writeFileSync(process.argv.at(-1), process.argv.slice(2, -1).join(' '))`,
+  );
+  const windows = () => [25, 0].map((layer, number) => ({ number, layer, app: 'Safari', title: 'Docs' }));
+  const screen = { mayCapture: () => true, windows };
+  expect(String(await screenshot(screen, 'safari', capture))).toBe('-x -tpng -o -l1');
+  await expect(screenshot(screen, 'absent', capture)).rejects.toMatchObject({ code: 'not_found' });
+  await expect(screenshot({ ...screen, mayCapture: () => false })).rejects.toThrow(/Screen Recording/);
+  expect(readdirSync(tmpdir()).filter((name) => name.includes('screen'))).toEqual([]);
+});
+
+describe('the check of the native calls', () => {
+  test('runs once, and again on another version', async () => {
+    const [home, check] = [folder(), vi.fn(async () => true)];
+    await requireSoundNativeCalls(home, check);
+    await requireSoundNativeCalls(home, check);
+    expect(check).toHaveBeenCalledTimes(1);
+    writeFileSync(join(home, 'macos-check.txt'), 'claude-utils 0.0.1 on Darwin 1.0.0 x64: failed\n');
+    await requireSoundNativeCalls(home, check);
+    expect(check).toHaveBeenCalledTimes(2);
+  });
+
+  test.skipIf(process.platform === 'darwin')('fails in its own process, and that is remembered', async () => {
+    const [home, helper] = [folder(), new Remote<any>({ entry: 'macos-helper', in: 'process' })];
+    onTestFinished(() => helper.close());
+    await expect(requireSoundNativeCalls(home, () => helper.call('check'))).rejects.toThrow(/failed .*shared library/);
+    await expect(requireSoundNativeCalls(home, async () => true)).rejects.toThrow(/shared library.*macos-check.txt/s);
+  });
+
+  test.each([
+    ['outside a desktop session', async () => false],
+    ['when it is interrupted', () => Promise.reject(new Error('The macos-helper process stopped (SIGINT).'))],
+  ])('remembers nothing %s', async (_, check) => {
+    const home = folder();
+    await expect(requireSoundNativeCalls(home, check)).rejects.toThrow(/desktop session|SIGINT/);
+    expect(readdirSync(home)).toEqual([]);
+  });
+});
+
+test("the fallback's scripts give a count and focus, and keep typed text out of source and errors", async () => {
+  // Runs each script against a model of the scripting bridge.
+  const scripted = openScripted(
+    tool(`
+      const fs = require('fs');
+      let count = 6;
+      const $ = Object.assign((text) => ({ dataUsingEncoding: () => text }), {
+        NSEvent: { modifierFlags: '0' },
+        NSPasteboard: { generalPasteboard: { get changeCount() { return ++count; } } },
+        NSWorkspace: { sharedWorkspace: { frontmostApplication: {
+          isNil: () => false, bundleIdentifier: 'com.apple.Terminal', localizedName: 'Terminal', processIdentifier: 5 } } },
+        NSFileHandle: {
+          fileHandleWithStandardInput: { get availableData() { return { length: String(fs.readSync(0, Buffer.alloc(9))) }; } },
+          fileHandleWithStandardOutput: { writeData: (text) => fs.writeSync(1, text) },
+        },
+      });
+      const ObjC = { import() {}, unwrap: (value) => value };
+      const keystroke = (text, { using }) => {
+        if (using[0] === 'command down') throw new Error('osascript is not allowed to send keystrokes. (1002)');
+        if (text !== '-e "quoted" \\\\') process.exit(1);
+      };
+      const Application = () => ({ keystroke });
+      console.log(eval(process.argv[5] + '; run')(process.argv.slice(6)) ?? '');`),
+  );
+  onTestFinished(() => scripted.close());
+  expect([await scripted.changeCount(), await scripted.changeCount()]).toEqual(['7', '8']);
+  expect(await scripted.focus.current()).toEqual({ id: 'com.apple.Terminal', name: 'Terminal', pid: 5, window: '5' });
+  await scripted.keyboard.type('-e "quoted" \\');
+  await expect(scripted.keyboard.type('private words')).rejects.toThrow(/^osascript failed, so focus and keys are not/);
+  await expect(scripted.keyboard.press(COMMAND_V)).rejects.toThrow(/Accessibility/);
+});
