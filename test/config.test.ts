@@ -59,3 +59,9 @@ test('a file that breaks later leaves the last good settings, and says so', () =
   writeFileSync(file, '{}');
   expect([settings.current.history.maxItems, settings.broken, notices.list()]).toEqual([1000, false, []]);
 });
+
+test('a config.json written by version 0.1 keeps every setting', () => {
+  const written = readFileSync(new URL('fixtures/config/0.1.json', import.meta.url), 'utf8');
+  const { current } = new Settings(homeWith(written).home);
+  expect(current).toMatchObject(JSON.parse(written));
+});
