@@ -20,8 +20,8 @@ const TERMINALS: Row[] = [
   ['konsole, yakuake, qterminal, xfce4-terminal, mate-terminal, lxterminal, io.elementary.terminal'],
   ['foot, footclient, tilix, terminator, terminology, guake, tilda, sakura, roxterm, cool-retro-term'],
   ['deepin-terminal, cosmicterm, termite, st, st-256color'],
-  ['urxvt, rxvt', 'Ctrl+Alt+V'],
-  ['xterm, uxterm, koi8rxterm, mlterm', 'Shift+Insert'],
+
+  ['xterm, uxterm, koi8rxterm, urxvt, rxvt, mlterm', 'Shift+Insert'],
   // macOS
   ['com.apple.terminal, iterm2, org.tabby'],
   // Windows
