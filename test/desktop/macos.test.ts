@@ -45,7 +45,8 @@ desktopContract('macOS on a fake pasteboard', () => ({
 
 test('a Finder copy is its files, never their icon', async () => {
   const files = fileList(['/Users/a/one two.png', '/Users/a/é.txt']);
-  board.copy({ 'public.file-url': files, [STRING]: 'one two.png', 'com.apple.icns': 'icns', 'public.tiff': 'II' }, 2);
+  const trimmings = { 'com.apple.finder.noderef': 'node', 'com.apple.icns': 'icns', 'public.tiff': 'II' };
+  board.copy({ 'public.file-url': files, [STRING]: 'one two.png', ...trimmings }, 2);
   expect(await desktop.formats()).toEqual([FILES, TEXT]);
   expect(await watcher.current()).toMatchObject({ clip: { kind: 'files', data: files } });
 });

@@ -57,8 +57,10 @@ export class AppKitPasteboard implements Pasteboard {
   }
 
   access(): Access {
-    if (!respondsTo(this.board, selector('accessBehavior'))) return 'allow';
-    return ACCESS[pooled(() => accessBehavior(this.board))] ?? 'ask';
+    return pooled(() => {
+      if (!respondsTo(this.board, selector('accessBehavior'))) return 'allow';
+      return ACCESS[accessBehavior(this.board)] ?? 'ask';
+    });
   }
 
   write({ files, entries, thisMacOnly }: Contents): number {

@@ -30,6 +30,8 @@ const OTHER_ENCODING = /^(public\.utf16(-external)?-plain-text|com\.apple\.tradi
 /** Reading these makes Word add a bookmark to the document. */
 const OFFICE_LINK = /^com\.microsoft\.(Link-Source|ObjectLink|ole\.source\.)/;
 const FINDER_ICON = 'com.apple.icns';
+/** Finder's own reference to a file. Carried over, it would be on the first item only. */
+const FINDER_NODE = /^(com\.apple\.finder\.noderef|fndf)$/;
 /** Some terminals paste these in preference to text. */
 const ADDRESS = /^(public\.url(-name)?|WebURLsWithTitlesPboardType)$/;
 
@@ -51,6 +53,7 @@ export function nameTypes(types: string[]): Map<string, string> {
       OLD_NAME.test(type) ||
       type.startsWith(ENCODED_NAME) ||
       OFFICE_LINK.test(type) ||
+      FINDER_NODE.test(type) ||
       // Qt and others add MIME names of their own beside the standard types.
       TYPES.has(type) ||
       (OTHER_ENCODING.test(type) && types.includes(UTF8_TEXT)) ||
