@@ -34,11 +34,13 @@ export function behindNative(builtIn: BuiltInClipboard, native: Desktop): Deskto
     const proof = await native.read(format, options);
     const isPrompt = performance.now() - startedAt < PROMPT_OWNER_MS && !native.readsMayPrompt?.();
     if (!proof || !isPrompt || !isWithinReach(format)) return proof;
-    await native.serial();
-    if (nativeOwns || serial !== askedAt) return proof;
-    // Chromium mends text that it can't decode, and re-encodes an image that it knows under another name.
-    const bytes = format === TEXT || builtIn.has(format) ? builtIn.read(format) : undefined;
-    return bytes?.length === proof.length ? bytes : proof;
+    return turns.run(async () => {
+      await native.serial();
+      if (nativeOwns || serial !== askedAt) return proof;
+      const bytes = format === TEXT || builtIn.has(format) ? builtIn.read(format) : undefined;
+      // Chromium mends text that it can't decode.
+      return bytes?.length === proof.length ? bytes : proof;
+    });
   }
 
   async function holds(formats: Formats): Promise<boolean> {
@@ -74,8 +76,9 @@ export function behindNative(builtIn: BuiltInClipboard, native: Desktop): Deskto
     const isPlain = !isConditional && !options.offer && !options.transient && builtIn.writesWhole(formats);
     // Electron's write has to be read back, which is not worth a question to the user.
     if (isPlain && !native.readsMayPrompt?.() && (await writeWithElectron(formats))) return true;
-    nativeOwns = true;
-    return native.write(formats, { ...options, ifSerial: isConditional ? nativeSerial : undefined });
+    const ifSerial = isConditional ? nativeSerial : undefined;
+    // Only afterwards, since a copy made just before ours may be reported during the write.
+    return native.write(formats, { ...options, ifSerial }).finally(() => (nativeOwns = true));
   }
 
   native.onChange((reason) => {
