@@ -132,7 +132,6 @@ export class Sway extends WlClipboard {
     await until(() => readdirSync(folder).includes('started'));
     const [display, ipc, x11] = readFileSync(join(folder, 'started'), 'utf8').trim().split(' ');
     Object.assign(sandbox.env, { WAYLAND_DISPLAY: join(folder, display), SWAYSOCK: ipc }, x11 && { DISPLAY: x11 });
-    sandbox.env.XDG_SESSION_TYPE = 'wayland';
 
     // A seat with no keyboard gives no window focus, and so no clipboard.
     sandbox.spawn('wtype', ['-s', '3000000']);

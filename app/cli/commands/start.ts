@@ -4,6 +4,7 @@ import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ensureHome, envValue } from '../../config/home';
+import { waylandAnswers } from '../../desktop/open';
 import { appImage, isPackaged } from '../../setup/installation';
 import { ensureElectron } from '../../system/electron-runtime';
 import { UserError } from '../../system/errors';
@@ -23,12 +24,20 @@ const START_DEADLINE_MS = 60_000;
 /** Chromium says why it can't start within its first few lines. */
 const KEPT_STDERR_LENGTH = 8192;
 
-function launch(electron: string, { port, write }: StartOptions, options: SpawnOptions): ChildProcess {
+/** Left alone, Chromium goes by XDG_SESSION_TYPE, which can be missing or stale. */
+async function displayFlags(): Promise<string[]> {
+  if (process.platform !== 'linux') return [];
+  if (!(await waylandAnswers(process.env))) return ['--ozone-platform=x11'];
+  return envValue('DISPLAY') ? [] : ['--ozone-platform=wayland'];
+}
+
+async function launch(electron: string, { port, write }: StartOptions, options: SpawnOptions): Promise<ChildProcess> {
   const args = [
     ...(isPackaged ? [] : [packageRoot]),
     `--home=${ensureHome()}`,
     ...(port ? ['--port', String(port)] : []),
     ...(write ? ['--write'] : []),
+    ...(await displayFlags()),
     // Chromium refuses to run as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ];
@@ -36,7 +45,7 @@ function launch(electron: string, { port, write }: StartOptions, options: SpawnO
 }
 
 async function runInForeground(electron: string, options: StartOptions): Promise<void> {
-  const child = launch(electron, options, { stdio: ['ignore', 'inherit', 'pipe'] });
+  const child = await launch(electron, options, { stdio: ['ignore', 'inherit', 'pipe'] });
   let said = '';
   process.stderr.on('error', () => undefined);
   child.stderr?.on('data', (chunk: Buffer) => {
@@ -57,7 +66,11 @@ async function runDetached(electron: string, options: StartOptions): Promise<voi
   // Appending, because another `start` may be launching at this moment.
   closeSync(openSync(log, 'w', 0o600));
   const output = openSync(log, 'a');
-  const child = launch(electron, options, { cwd: ensureHome(), detached: true, stdio: ['ignore', output, output] });
+  const child = await launch(electron, options, {
+    cwd: ensureHome(),
+    detached: true,
+    stdio: ['ignore', output, output],
+  });
   closeSync(output);
   await once(child, 'spawn');
   child.unref();
@@ -90,7 +103,7 @@ async function alreadyRunning(status: Status, { port, write }: StartOptions): Pr
 export async function start(options: StartOptions): Promise<void> {
   const status = await serviceStatus(options);
   if (status && status.kind !== 'guest') return alreadyRunning(status, options);
-  if (process.platform === 'linux' && !envValue('DISPLAY') && !envValue('WAYLAND_DISPLAY')) {
+  if (process.platform === 'linux' && !envValue('DISPLAY') && !(await waylandAnswers(process.env))) {
     throw new UserError('unavailable', NO_DISPLAY);
   }
   const electron = isPackaged ? (appImage() ?? process.execPath) : await ensureElectron();
