@@ -1,15 +1,12 @@
 // Reads one copy from the desktop, past the privacy rules.
 import type { Config } from '../config/schema';
-import { TEXT, type Desktop, type ReadOptions } from '../desktop/desktop';
+import { OFFER_MARK, TEXT, type Desktop, type ReadOptions } from '../desktop/desktop';
 import type { Images } from '../images/images';
 import { isIgnoredApp, isIgnoredText } from '../privacy/ignore';
 import { isMarkedSecret } from '../privacy/marks';
 import type { Clip, ClipboardState } from './clip';
 import { clipOf } from './make-clip';
 import { meaningOf } from './meaning';
-
-/** Rides on our offers. Another instance that sees it knows that the text is a path and no part of the copy. */
-export const OFFER_MARK = 'application/x-claude-utils-offer';
 
 /** A clip that is on the clipboard, with what it takes to put it back there. */
 export interface Copy {
@@ -78,3 +75,4 @@ export async function capture({ desktop, images, ignore }: CaptureContext, optio
   held.set(clip.type, clip.data);
   return captured({ clip, held, unread: formats.filter((format) => !held.has(format)), ours: false });
 }
+export { OFFER_MARK };

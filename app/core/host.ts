@@ -24,6 +24,8 @@ export interface Host {
   /** Any of the above, the write permission or the abilities changed. */
   onChange: Subscribe;
   showWindow?(): void;
+  /** What the paste-as-path shortcut does. */
+  pasteAsPath(): Promise<'pasted' | 'copied'>;
   /** Starts the shutdown and returns at once, so that the request that asked can still be answered. */
   requestStop(): void;
 }

@@ -11,6 +11,8 @@ export const TEXT = 'text/plain';
 export const HTML = 'text/html';
 export const FILES = 'text/uri-list';
 export const PNG = 'image/png';
+/** Rides on our offers. Another instance that sees it knows that the text is a path and no part of the copy. */
+export const OFFER_MARK = 'application/x-claude-utils-offer';
 
 export type ChangeReason =
   | 'copied'

@@ -11,7 +11,7 @@ type Env = NodeJS.ProcessEnv;
 export type NativeBackend = Exclude<Config['backend'], 'auto' | 'electron'>;
 
 /** WAYLAND_DISPLAY outlives its session in tmux and the like, so it proves nothing alone. */
-async function waylandAnswers({ WAYLAND_DISPLAY: name, XDG_RUNTIME_DIR: folder = '' }: Env): Promise<boolean> {
+export async function waylandAnswers({ WAYLAND_DISPLAY: name, XDG_RUNTIME_DIR: folder = '' }: Env): Promise<boolean> {
   if (!name) return false;
   const socket = connect(resolve(folder, name));
   return once(socket, 'connect')
@@ -33,7 +33,8 @@ const ADAPTERS: Record<NativeBackend, (env: Env) => Promise<Desktop>> = {
 function candidates(env: Env): NativeBackend[] {
   if (process.platform === 'win32') return ['windows'];
   if (process.platform === 'darwin') return ['macos'];
-  return [...(isWsl(env) ? ['wsl' as const] : []), ...(env.WAYLAND_DISPLAY ? ['wayland' as const] : []), 'x11'];
+  const hasHelper = isWsl(env) || Boolean(env.CLIPBOARD_EXE_PATH);
+  return [...(hasHelper ? ['wsl' as const] : []), ...(env.WAYLAND_DISPLAY ? ['wayland' as const] : []), 'x11'];
 }
 
 /** `electron` needs the tray app, which wraps the native adapter that this gives. */

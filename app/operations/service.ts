@@ -69,4 +69,17 @@ export const serviceOperations = [
       return { ok: true };
     },
   }),
+
+  operation({
+    name: 'paste.as_path',
+    title: 'Paste the clip as a path',
+    description:
+      'Does what the paste-as-path shortcut does, for desktops that keep global shortcuts to themselves. Where keys ' +
+      "can't be sent, the path is copied.",
+    input: z.object({}),
+    reply: '{outcome: "pasted" | "copied"}',
+    surfaces: NOT_FOR_AGENTS,
+    readOnly: false,
+    run: async (_input, context) => ({ outcome: await hostOf(context).pasteAsPath() }),
+  }),
 ] as const;

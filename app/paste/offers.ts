@@ -1,13 +1,14 @@
 // Puts a path on the clipboard beside a copy while one is due, and takes it away again.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { OFFER_MARK, type Copy } from '../clipboard/capture';
+import type { Copy } from '../clipboard/capture';
 import type { Watcher } from '../clipboard/watcher';
 import type { Config } from '../config/schema';
-import { TEXT, type App, type Desktop, type Offer } from '../desktop/desktop';
+import { OFFER_MARK, TEXT, type App, type Desktop, type Offer } from '../desktop/desktop';
 import { Emitter, type Stop, type Subscribe } from '../system/emitter';
 import { Queue } from '../system/queue';
 import { carryOver } from './carry-over';
 import type { ClipPaths } from './clip-paths';
+import { pasteModeOn } from './mode';
 import { terminalFor } from './terminals';
 
 /** How long lent text waits to be pasted, and how long it stays after that for programs that ask twice. */
@@ -102,7 +103,8 @@ export class Offers {
     const { desktop, settings } = this.context;
     const config = settings.current;
     if (this.#stopped || !desktop.canOffer) return false;
-    if (config.paste.mode !== 'offer') return config.paste.mode === 'always';
+    const mode = pasteModeOn(desktop.name, config);
+    if (mode !== 'offer') return mode === 'always';
     return terminalFor(await desktop.focus?.current(), config) !== undefined;
   }
 

@@ -104,6 +104,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
       setWritable: (writable) => switches.setWritable(settings, writable),
       onChange: switches.changed.on,
       showWindow: options.showWindow,
+      pasteAsPath: () => attendance.paster.pasteCurrentAsPath(),
       requestStop: () => void setImmediate(() => void close()),
     };
     const served = { ...core, history, host, mayWrite: () => switches.mayWrite(settings), close };

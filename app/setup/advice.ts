@@ -1,6 +1,7 @@
 // What works on this desktop, and what to use where something doesn't. First run and `doctor` both show it.
 import type { Config } from '../config/schema';
 import type { Abilities } from '../core/host';
+import { pasteModeOn } from '../paste/mode';
 
 export interface Advice {
   topic: 'capture' | 'paste' | 'picker';
@@ -58,7 +59,7 @@ export function desktopAdvice(abilities: Abilities, config: Config): Advice[] {
   }
   return [
     { ...capture, ...working(`Copies are read through the ${abilities.backend} backend.`) },
-    { topic: 'paste', title: 'Images into terminals', ...pasting(abilities, config.paste.mode) },
+    { topic: 'paste', title: 'Images into terminals', ...pasting(abilities, pasteModeOn(abilities.backend, config)) },
     { topic: 'picker', title: 'Pasting from the picker', ...picking(abilities) },
   ];
 }

@@ -61,6 +61,13 @@ test('leaves text to the terminal, and puts @ before a path when asked', async (
   expect(await terminal.take('.png')).toBe(`@${path}`);
 });
 
+test('`paste-path` pastes rather than types, and once', async () => {
+  const path = await copyImage();
+  expect((await bridge.sandbox.cli(['paste-path'])).code).toBe(0);
+  await display.xdotool('key', 'x');
+  expect(await terminal.take('x')).toBe(`${bracketed(path)}x`);
+});
+
 test('types nothing if focus moves before the keys are up', async () => {
   const other = await display.openTerminal('xterm');
   await terminal.focus();

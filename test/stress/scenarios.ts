@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { OFFER_MARK } from '../../app/clipboard/capture';
+import { OFFER_MARK } from '../../app/desktop/desktop';
 import { TEXT } from '../../app/desktop/desktop';
 import { filesHolding, type Bridge } from '../support/bridge';
 import { openHands } from '../support/hands';

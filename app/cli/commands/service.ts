@@ -1,4 +1,4 @@
-// `status`, `stop` and `show`.
+// `status`, `stop`, `show` and `paste-path`.
 import { readFileSync } from 'node:fs';
 import { findService } from '../../client/service';
 import type { OutputOf } from '../../operations/operations';
@@ -74,8 +74,11 @@ export async function stop(options: CommonOptions): Promise<void> {
   await say('claude-utils has stopped.');
 }
 
-export async function show(options: CommonOptions): Promise<void> {
+async function ask(operation: 'window.show' | 'paste.as_path', options: CommonOptions): Promise<void> {
   const service = await findService(options);
   if (!service) throw new UserError('unavailable', `${NOT_RUNNING} Start it with: claude-utils start`);
-  await using(service, (call) => call('window.show'));
+  await using(service, (call) => call(operation));
 }
+
+export const show = (options: CommonOptions): Promise<void> => ask('window.show', options);
+export const pastePath = (options: CommonOptions): Promise<void> => ask('paste.as_path', options);

@@ -2,7 +2,7 @@
 import { inspectImage } from '../../images/inspect';
 import { UserError } from '../../system/errors';
 import { asBuffer } from '../../system/rpc';
-import { PNG, TEXT, type ChangeReason } from '../desktop';
+import { OFFER_MARK, PNG, TEXT, type ChangeReason } from '../desktop';
 import { DRAWABLE } from '../windows/formats';
 import { translated } from '../windows/translate';
 import { Win32Clipboard } from '../windows/win32-clipboard';
@@ -14,9 +14,6 @@ export type Handlers = {
 
 /** What a browser puts beside an image. Any other text is the copy itself, as with spreadsheet cells. */
 const IMAGE_ADDRESS = /^\s*((https?|file|blob|data):\S+\s*)?$/i;
-
-/** While the tray app offers an image's path, the text is that path and no part of the copy. */
-const OFFER_MARK = 'application/x-claude-utils-offer';
 
 async function readClipboard(native: Win32Clipboard, format: string): Promise<Content> {
   if (!['auto', 'text', 'image'].includes(format)) {

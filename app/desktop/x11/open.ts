@@ -44,7 +44,8 @@ export async function openX11(display: string, { rootless = false } = {}): Promi
     x.ask('QueryExtension', 'XWAYLAND'),
   ]);
   const reader = new SelectionReader(x, { selection: clipboard, property, incr });
-  const owner = new SelectionOwner(x, window, clipboard);
+  const underWayland = rootless || Boolean(xwayland.present);
+  const owner = new SelectionOwner(x, window, clipboard, underWayland);
   const primaryOwner = new SelectionOwner(x, window, primary);
   const changed = new Emitter<ChangeReason>();
   let serial = 0;
@@ -101,7 +102,7 @@ export async function openX11(display: string, { rootless = false } = {}): Promi
   fixes.SelectSelectionInput(window, clipboard, ALL_OWNER_CHANGES);
   const openedAt = await x.time(window);
   changedAt ||= openedAt;
-  const focus = rootless || xwayland.present ? undefined : new X11Focus(x, activeWindow);
+  const focus = underWayland ? undefined : new X11Focus(x, activeWindow);
 
   return {
     name: 'x11',

@@ -23,6 +23,8 @@ export class SelectionOwner {
     private readonly x: XConnection,
     private readonly window: number,
     private readonly selection: number,
+    /** The protocol wants Latin-1 there, but mutter hands it to Wayland programs as it is. */
+    private readonly utf8AsString = false,
   ) {
     x.onEvent((event) => {
       if (event.name !== 'SelectionRequest' || event.selection !== selection) return;
@@ -81,7 +83,7 @@ export class SelectionOwner {
 
     let bytes = await content.bytesOf(target);
     if (!bytes) return false;
-    if (target === 'STRING' && !isAscii(bytes)) {
+    if (target === 'STRING' && !this.utf8AsString && !isAscii(bytes)) {
       bytes = Buffer.from(bytes.toString().replace(/[\u0100-\u{10ffff}]/gu, '?'), 'latin1');
     }
     const type = target === 'TEXT' ? await x.atom('UTF8_STRING') : targetAtom;
