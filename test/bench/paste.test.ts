@@ -1,0 +1,87 @@
+// From a copy to a path in a real terminal.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { TEXT } from '../../app/desktop/desktop';
+import { bracketed, type TerminalName } from '../support/x-display';
+import { openDesk, settled, type Desk } from './desk';
+import { freshPage, freshScreenshot, jsonLines, SCREENS, snippets, type Screen } from './inputs';
+import { compare } from './measure';
+
+/** A person's pastes are apart, so every process is asleep when the key comes. */
+const PAUSE_MS = 15;
+
+/** Copies an image while a terminal has focus, and waits until another program can get its path. */
+async function copyImage(desk: Desk, png: Buffer) {
+  const copiedAt = await desk.copy(png, 'image/png');
+  await desk.changed();
+  const path = String(await desk.hands.desktop.read(TEXT));
+  const ms = performance.now() - copiedAt;
+  expect(path).toMatch(/clip-\w+\.png$/);
+  return { path, ms };
+}
+
+test.each<TerminalName>(['xfce4-terminal', 'kitty'])('paste in %s', async (name) => {
+  const [ours, plain] = [await openDesk(), await openDesk()];
+  const service = await ours.serve('tray');
+  const terminals = new Map([
+    [ours, await ours.display.openTerminal(name)],
+    [plain, await plain.display.openTerminal(name)],
+  ]);
+  let path = '';
+  async function copyBoth(png: Buffer) {
+    ({ path } = await copyImage(ours, png));
+    await plain.copy(path);
+  }
+  async function paste(desk: Desk) {
+    await sleep(PAUSE_MS);
+    const { text, ms } = await desk.hands.paste(terminals.get(desk)!);
+    expect(text).toBe(bracketed(path));
+    return ms;
+  }
+  const row = {
+    beside: 'the same, pasting text from xclip',
+    target: 1.2,
+    p99Target: 2,
+    rounds: 200,
+    ours: () => paste(ours),
+    theirs: () => paste(plain),
+  };
+
+  await copyBoth(freshScreenshot('4K'));
+  await settled(service);
+  await compare({ ...row, path: `Paste key to path, ${name}` });
+
+  const lines = jsonLines(snippets(50_000));
+  for (let pages = 0; pages < 30; pages++) await copyBoth(freshPage());
+  let pasting = true;
+  const importing = (async () => {
+    for (let run = 0; pasting; run++) await ours.call('history.import', lines.replaceAll(' id', ` run${run}id`));
+  })();
+  await compare({ ...row, path: `The same while OCR and an import run` });
+  pasting = false;
+  await importing;
+});
+
+test('copy to pasteable', async () => {
+  const [ours, plain] = [await openDesk({ history: { ocr: false } }), await openDesk()];
+  const service = await ours.serve('tray');
+  await ours.display.openTerminal('xfce4-terminal');
+  for (const screen of Object.keys(SCREENS) as Screen[]) {
+    await compare({
+      path: `Copy to pasteable, ${screen} PNG`,
+      beside: '`xclip -o`',
+      target: screen === '4K' ? 1.5 : undefined,
+      rounds: screen === '4K' ? 15 : 5,
+      warmUps: 1,
+      async ours() {
+        const { ms } = await copyImage(ours, freshScreenshot(screen));
+        await settled(service, 150);
+        return ms;
+      },
+      async theirs() {
+        await plain.copy(freshScreenshot(screen), 'image/png');
+        return plain.time('xclip -selection clipboard -o -t image/png');
+      },
+    });
+  }
+});

@@ -1,0 +1,117 @@
+// The tray app beside a bare Electron app.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
+import { XConnection } from '../../app/desktop/x11/connection';
+import { TrayApp } from '../support/app';
+import { end, until } from '../support/sandbox';
+import { startBareElectron } from './bare-electron';
+import { firstTime, openDesk, settled, type Desk } from './desk';
+import { freshText } from './inputs';
+import { compare, figure, printRow, quantile, verdict } from './measure';
+
+const Z_PIXMAP = 2;
+const FRAME_MS = 1000 / 60;
+
+/** Returns a way to time the shortcut until the screen shows the top left of the window as it looks when settled. */
+async function timerOfShortcut({ display, hands }: Desk, title: string) {
+  const x = await XConnection.open(display.name);
+  onTestFinished(() => x.close());
+  const press = () => hands.desktop.keyboard!.press({ modifiers: ['ctrl', 'alt'], key: 'v' });
+  await press();
+  const window = await until(() => display.xdotool('search', '--onlyvisible', '--name', `^${title}$`));
+  await sleep(1500);
+  const [left, top] = /Position: (\d+),(\d+)/
+    .exec(await display.xdotool('getwindowgeometry', window))!
+    .slice(1)
+    .map(Number);
+  // Below the search box, whose caret blinks: the text of the first rows.
+  const pixels = async () =>
+    (await x.ask('GetImage', Z_PIXMAP, x.root, left + 40, top + 100, 120, 60, 0xffffffff)).data;
+  const painted = await pixels();
+  const hide = async () => {
+    await press();
+    await firstTime(async () => !painted.equals(await pixels()));
+    await sleep(250);
+  };
+  await hide();
+  return async () => {
+    await press();
+    const pressedAt = performance.now();
+    const paintedAt = await firstTime(async () => painted.equals(await pixels()));
+    await sleep(100);
+    await hide();
+    return paintedAt - pressedAt;
+  };
+}
+
+async function scroll({ sandbox, display }: Desk) {
+  const app = await TrayApp.launch(sandbox, display);
+  await app.open();
+  await settled(app.child);
+  const box = (await app.page.locator('.rows').boundingBox())!;
+  const window = await display.xdotool('getwindowfocus');
+  await display.xdotool('mousemove', '--window', window, String(box.x + 50), String(box.y + 50));
+  const ways = {
+    'the wheel, 30 notches a second': ['click', '--repeat', '120', '--delay', '33', '5'],
+    'Down, 30 a second': ['key', '--repeat', '120', '--repeat-delay', '33', '--delay', '0', 'Down'],
+  };
+  for (const [way, input] of Object.entries(ways)) {
+    await app.page.evaluate(`{
+      const frames = (window.frameTimes = []);
+      const note = (time) => frames === window.frameTimes && (frames.push(time), requestAnimationFrame(note));
+      requestAnimationFrame(note);
+    }`);
+    await display.xdotool(...input);
+    const times: number[] = await app.page.evaluate('window.frameTimes');
+    const gaps = times.slice(1).map((time, index) => time - times[index]);
+    const dropped = gaps.reduce((sum, gap) => sum + Math.max(0, Math.round(gap / FRAME_MS) - 1), 0);
+    expect(await app.page.locator('.rows').evaluate((rows) => rows.scrollTop)).toBeGreaterThan(2000);
+    const ours = `${dropped} of ${gaps.length + dropped} frames dropped; longest ${figure(quantile(gaps, 1))} ms`;
+    printRow(`Scrolling with ${way}`, ours, '', '', '', verdict('none', dropped === 0));
+  }
+  await app.close();
+}
+
+test('100,000 clips', async () => {
+  const [ours, bare] = [await openDesk(), await openDesk()];
+  const service = await ours.serve('tray', 100_000);
+  const empty = await startBareElectron(bare, ['--window']);
+  await compare({
+    path: 'Shortcut to painted picker, 100,000 clips',
+    beside: 'an empty hidden window',
+    target: 2,
+    rounds: 15,
+    warmUps: 1,
+    ours: await timerOfShortcut(ours, 'claude-utils'),
+    theirs: await timerOfShortcut(bare, 'bare'),
+  });
+  await Promise.all([end(service), end(empty)]);
+  await scroll(ours);
+
+  await compare({
+    path: 'Launch to first capture, 100,000 clips',
+    beside: 'bare Electron reading the clipboard',
+    target: 1.5,
+    rounds: 9,
+    warmUps: 1,
+    async ours() {
+      const { word, data } = freshText(200);
+      await ours.copy(data);
+      const start = performance.now();
+      const child = ours.launch('tray');
+      const search = () => ours.call('history.search', { query: word }).catch(() => sleep(4));
+      const foundAt = await firstTime(async () => (await search())?.items.length);
+      await settled(child, 200);
+      await end(child);
+      return foundAt - start;
+    },
+    async theirs() {
+      await bare.copy(freshText(200).data);
+      const start = performance.now();
+      const child = await startBareElectron(bare);
+      const ms = performance.now() - start;
+      await end(child);
+      return ms;
+    },
+  });
+});
