@@ -6,14 +6,18 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
+import { openDesktop } from '../../app/desktop/open';
+import { XConnection } from '../../app/desktop/x11/connection';
+import { KEYSYMS, keysymOf, Layout } from '../../app/desktop/x11/layout';
 import { entryFile } from '../../app/system/package';
 import { APP_ARGUMENTS } from '../support/app';
-import { openHands } from '../support/hands';
 import { cpuMilliseconds } from '../support/memory';
 import { HOST_NODE, Sandbox, until } from '../support/sandbox';
 import { XDisplay } from '../support/x-display';
 import { jsonLines, snippets } from './inputs';
 import { linesOf } from './measure';
+
+const [KEY_PRESS, KEY_RELEASE] = [2, 3];
 
 export type Desk = Awaited<ReturnType<typeof openDesk>>;
 
@@ -26,8 +30,13 @@ export async function openDesk(config: object = {}) {
   mkdirSync(join(sandbox.home, 'profile'));
   writeFileSync(join(sandbox.home, 'profile/welcomed'), '');
   const display = await XDisplay.start(sandbox, { windowManager: true });
-  const hands = await openHands(display);
-  onTestFinished(() => hands.desktop.close());
+  const desktop = await openDesktop('x11', { DISPLAY: display.name });
+  onTestFinished(() => desktop.close());
+  const x = await XConnection.open(display.name);
+  onTestFinished(() => x.close());
+  const { min_keycode: first, max_keycode: last } = x.display;
+  const layout = new Layout(await x.ask('GetKeyboardMapping', first, last - first + 1), first);
+  const xtest = await x.extension('xtest');
   const agent = new Agent({ keepAlive: true });
   const shell = sandbox.spawn('bash', [], { stdio: ['pipe', 'pipe', 'inherit'] });
   const shellSays = linesOf(shell.stdout!);
@@ -56,17 +65,27 @@ export async function openDesk(config: object = {}) {
 
   const changed = () =>
     new Promise<void>((resolve) => {
-      const stop = hands.desktop.onChange((reason) => reason === 'copied' && (stop(), resolve()));
+      const stop = desktop.onChange((reason) => reason === 'copied' && (stop(), resolve()));
     });
 
   return {
     sandbox,
     display,
-    hands,
+    x,
+    desktop,
     call,
     launch,
     /** Resolves when the clipboard next gets a new owner. */
     changed,
+
+    /** Presses V with Ctrl and one more modifier, and gives the time just before the first key went down. */
+    pressV(modifier: 'shift' | 'alt') {
+      const keys = [KEYSYMS.ctrl, KEYSYMS[modifier], keysymOf('v')].map((keysym) => layout.find(keysym)!.keycode);
+      const pressedAt = performance.now();
+      for (const key of keys) xtest.FakeInput(KEY_PRESS, key, 0, 0, 0, 0);
+      for (const key of keys.reverse()) xtest.FakeInput(KEY_RELEASE, key, 0, 0, 0, 0);
+      return pressedAt;
+    },
 
     /** Starts the service, and fills its history. */
     async serve(kind: 'tray' | 'clipd', clips = 0, electron?: string) {

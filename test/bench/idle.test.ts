@@ -4,6 +4,7 @@ import { cpSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { nodeEnv } from '../../app/system/package';
 import { cpuMilliseconds, pssMegabytes } from '../support/memory';
 import { end, until } from '../support/sandbox';
 import { loadCopier } from '../support/x-owner';
@@ -64,7 +65,16 @@ test('the tray app', async () => {
 
 test('clipd', async () => {
   const ours = await finalPss(await restingOurs('clipd', '`clipd`'));
-  const copyq = await startCopyQ(await openDesk(), 10_000);
+  const desk = await openDesk();
+  const copyq = await startCopyQ(desk, 10_000);
+  for (const png of [freshPage(), freshScreenshot('4K')]) {
+    await desk.copy(png, 'image/png');
+    await settled(copyq.child, 1000);
+  }
   const row = { path: 'Idle memory, `clipd`', beside: 'CopyQ with 10,000', target: 0.75, unit: 'MB' };
   report(row, ours, await finalPss(copyq.child));
+
+  const node = desk.sandbox.spawn(ownElectron(desk), ['-e', 'setInterval(() => {}, 1e6)'], { env: nodeEnv({}) });
+  await settled(node);
+  report({ path: 'The same', beside: "Electron's Node doing nothing", unit: 'MB' }, ours, await finalPss(node));
 });

@@ -1,4 +1,7 @@
 // From a copy to a path in a real terminal.
+import { once } from 'node:events';
+import { watch, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { TEXT } from '../../app/desktop/desktop';
@@ -14,7 +17,7 @@ const PAUSE_MS = 15;
 async function copyImage(desk: Desk, png: Buffer) {
   const copiedAt = await desk.copy(png, 'image/png');
   await desk.changed();
-  const path = String(await desk.hands.desktop.read(TEXT));
+  const path = String(await desk.desktop.read(TEXT));
   const ms = performance.now() - copiedAt;
   expect(path).toMatch(/clip-\w+\.png$/);
   return { path, ms };
@@ -34,8 +37,13 @@ test.each<TerminalName>(['xfce4-terminal', 'kitty'])('paste in %s', async (name)
   }
   async function paste(desk: Desk) {
     await sleep(PAUSE_MS);
-    const { text, ms } = await desk.hands.paste(terminals.get(desk)!);
-    expect(text).toBe(bracketed(path));
+    const terminal = terminals.get(desk)!;
+    const watcher = watch(terminal.record);
+    const pressedAt = desk.pressV('shift');
+    await once(watcher, 'change');
+    const ms = performance.now() - pressedAt;
+    watcher.close();
+    expect(await terminal.take()).toBe(bracketed(path));
     return ms;
   }
   const row = {
@@ -51,13 +59,19 @@ test.each<TerminalName>(['xfce4-terminal', 'kitty'])('paste in %s', async (name)
   await settled(service);
   await compare({ ...row, path: `Paste key to path, ${name}` });
 
-  const lines = jsonLines(snippets(50_000));
+  writeFileSync(join(ours.sandbox.root, 'clips.jsonl'), jsonLines(snippets(90_000)));
   for (let pages = 0; pages < 30; pages++) await copyBoth(freshPage());
   let pasting = true;
   const importing = (async () => {
-    for (let run = 0; pasting; run++) await ours.call('history.import', lines.replaceAll(' id', ` run${run}id`));
+    while (pasting) expect((await ours.sandbox.cli(['history', 'import', 'clips.jsonl'])).code).toBe(0);
   })();
+  await sleep(500);
   await compare({ ...row, path: `The same while OCR and an import run` });
+  const { items } = await ours.call('history.search', { kind: 'image' });
+  expect(
+    items.some(({ preview }) => /^\d+ × \d+$/.test(preview)),
+    'OCR still has work',
+  ).toBe(true);
   pasting = false;
   await importing;
 });

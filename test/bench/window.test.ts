@@ -1,7 +1,6 @@
 // The tray app beside a bare Electron app.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test } from 'vitest';
-import { XConnection } from '../../app/desktop/x11/connection';
+import { expect, test } from 'vitest';
 import { TrayApp } from '../support/app';
 import { end, until } from '../support/sandbox';
 import { startBareElectron } from './bare-electron';
@@ -13,11 +12,8 @@ const Z_PIXMAP = 2;
 const FRAME_MS = 1000 / 60;
 
 /** Returns a way to time the shortcut until the screen shows the top left of the window as it looks when settled. */
-async function timerOfShortcut({ display, hands }: Desk, title: string) {
-  const x = await XConnection.open(display.name);
-  onTestFinished(() => x.close());
-  const press = () => hands.desktop.keyboard!.press({ modifiers: ['ctrl', 'alt'], key: 'v' });
-  await press();
+async function timerOfShortcut({ display, x, pressV }: Desk, title: string) {
+  pressV('alt');
   const window = await until(() => display.xdotool('search', '--onlyvisible', '--name', `^${title}$`));
   await sleep(1500);
   const [left, top] = /Position: (\d+),(\d+)/
@@ -29,14 +25,13 @@ async function timerOfShortcut({ display, hands }: Desk, title: string) {
     (await x.ask('GetImage', Z_PIXMAP, x.root, left + 40, top + 100, 120, 60, 0xffffffff)).data;
   const painted = await pixels();
   const hide = async () => {
-    await press();
+    pressV('alt');
     await firstTime(async () => !painted.equals(await pixels()));
     await sleep(250);
   };
   await hide();
   return async () => {
-    await press();
-    const pressedAt = performance.now();
+    const pressedAt = pressV('alt');
     const paintedAt = await firstTime(async () => painted.equals(await pixels()));
     await sleep(100);
     await hide();
