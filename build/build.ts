@@ -5,6 +5,9 @@ import manifest from '../package.json';
 import { packageRoot } from '../app/system/package';
 
 const ENTRY_SUFFIX = '.entry.ts';
+/** Parts of libraries that we never call and that tree shaking can't drop. Each would cost start-up time and memory. */
+const UNUSED =
+  /node_modules[\\/](body-parser|iconv-lite|x11[\\/]lib[\\/](xserver|keysyms|ext[\\/](?!(fixes|res|xkb|xtest)\.js)))/;
 const stamp = 'dist/.built';
 process.chdir(packageRoot);
 
@@ -25,6 +28,7 @@ async function bundle(entries: string[], chunkPrefix: string): Promise<void> {
     input: Object.fromEntries(entries.map((file) => [basename(file, ENTRY_SUFFIX), file])),
     platform: 'node',
     external: (id) => unbundled.some((name) => id === name || id.startsWith(`${name}/`)),
+    plugins: [{ name: 'drop-unused', load: { filter: { id: UNUSED }, handler: () => 'module.exports = {};' } }],
     transform: { target: 'node20.19' },
     output: {
       dir: 'dist/app',
@@ -33,13 +37,25 @@ async function bundle(entries: string[], chunkPrefix: string): Promise<void> {
       chunkFileNames: `${chunkPrefix}-[name]-[hash].cjs`,
       dynamicImportInCjs: false,
       comments: false,
+      // V8 keeps all source in memory, and at twice the size if one character is not ASCII. Names stay, for stack traces.
+      minify: { compress: false, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
     },
   });
 }
 
 async function bundleWindow(): Promise<void> {
   const { build } = await import('vite');
-  await build({ root: 'renderer', base: './', logLevel: 'warn', build: { outDir: '../dist/renderer' } });
+  await build({
+    root: 'renderer',
+    base: './',
+    logLevel: 'warn',
+    build: {
+      outDir: '../dist/renderer',
+      emptyOutDir: true,
+      // "use client", in the icons' package, means something only to a React server.
+      rolldownOptions: { onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning) },
+    },
+  });
 }
 
 if (!isFresh()) {

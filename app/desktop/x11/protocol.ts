@@ -73,6 +73,7 @@ export type XEvent =
   | { name: 'PropertyNotify'; wid: number; atom: number; state: number; time: number }
   | { name: 'FocusIn' | 'FocusOut' };
 
+/** build/build.ts bundles only these. */
 export interface Extensions {
   fixes: { SelectSelectionInput(window: number, selection: number, mask: number): void };
   xtest: { FakeInput(type: number, keycode: number, time: number, window: number, x: number, y: number): void };
