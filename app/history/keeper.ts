@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { setImmediate as letOthersIn } from 'node:timers/promises';
 import { messageOf } from '../system/errors';
+import { collectWhenQuiet } from '../system/garbage';
 import { checkSchema, checksFor } from './checks';
 import { openDatabase, openMemoryDatabase } from './database';
 import { asSchemaDamage, isDamage, isDiskFull } from './faults';
@@ -35,10 +36,7 @@ export class Keeper {
   /** Runs after all work given earlier. It runs again, on the recovered store, if it meets damage. */
   read<T>(work: (store: Store) => T | Promise<T>): Promise<T> {
     const result = this.#turns.then(() => this.#attempt(work));
-    this.#turns = result.then(
-      () => undefined,
-      () => undefined,
-    );
+    this.#turns = result.then(collectWhenQuiet, collectWhenQuiet);
     return result;
   }
 

@@ -3,6 +3,7 @@ import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Core } from '../core/core';
 import { codeOf, messageOf, UserError } from '../system/errors';
+import { collectWhenQuiet } from '../system/garbage';
 import { announceWhileEnabled } from './announce';
 import { forgetPort, recordPort } from './port';
 import { HOST, KEEP_ALIVE_MS, MAX_CONNECTIONS } from './protocol';
@@ -40,6 +41,7 @@ export async function startServer({ core, port }: { core: Core; port: number }):
     // An import may take longer than any limit on a whole request.
     { requestTimeout: 0, headersTimeout: 30_000, keepAliveTimeout: KEEP_ALIVE_MS, requireHostHeader: false },
     (request, response) => {
+      response.on('close', collectWhenQuiet);
       app ??= import('./app').then(({ createApp }) => createApp(core, closing.signal));
       app
         .then((handle) => handle(request, response))

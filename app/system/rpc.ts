@@ -2,6 +2,7 @@
 import { fork } from 'node:child_process';
 import { parentPort, Worker } from 'node:worker_threads';
 import { codeOf, messageOf, UserError, type ErrorCode } from './errors';
+import { collectWhenQuiet } from './garbage';
 import { entryFile, nodeEnv } from './package';
 
 type Methods<Api> = { [Name in keyof Api]: (...args: never[]) => unknown };
@@ -101,6 +102,7 @@ export class Remote<Api extends Methods<Api>> {
     else caller.reject(Object.assign(new Error(failure.message), { code: failure.code }));
     if (this.#pending.size > 0) return;
     this.#peer?.keepAlive(false);
+    collectWhenQuiet();
     if (this.options.idleMs) this.#idleTimer = setTimeout(() => void this.close(), this.options.idleMs).unref();
   }
 
