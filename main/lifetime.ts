@@ -1,4 +1,5 @@
 import { app } from 'electron';
+import { flushCompileCache } from 'node:module';
 import { onTermination } from '../app/service/foreground';
 import type { Service } from '../app/service/service';
 import { messageOf } from '../app/system/errors';
@@ -20,7 +21,11 @@ export function liveWith(starting: Promise<Service>): void {
 
   void starting.then(
     (service) => {
-      service.onStopped(() => app.exit(0));
+      service.onStopped(() => {
+        // Node writes it when it exits, which Electron's exit skips.
+        flushCompileCache();
+        app.exit(0);
+      });
       // Electron's own answer is a modal box, which would freeze the clipboard that we may own.
       const report = (error: unknown) => service.notices.raise('fault', `Something went wrong: ${messageOf(error)}`);
       process.on('uncaughtException', report);

@@ -1,11 +1,18 @@
-// The tray app. The service starts at once; the tray and the window follow when Electron is ready.
+// The tray app. The service starts at once; the tray and the window follow.
 import { app, Menu } from 'electron';
+import { enableCompileCache } from 'node:module';
+import { join } from 'node:path';
 import { ensureHome, homeDir } from '../app/config/home';
-import { startService } from '../app/service/start';
+import type { ServiceOptions } from '../app/service/service';
 import { UserError } from '../app/system/errors';
 import { configureChromium, failToStart, homeFlag, launchedBy, serviceFlags } from './launch';
 import { liveWith } from './lifetime';
 import { registerScheme } from './session';
+
+const openElectronDesktop: ServiceOptions['openElectronDesktop'] = async (native) => {
+  await app.whenReady();
+  return (await import('./electron-desktop')).openElectronDesktop(native);
+};
 
 async function start(): Promise<void> {
   if (homeFlag) process.env.CLAUDE_UTILS_HOME = homeFlag;
@@ -19,17 +26,13 @@ async function start(): Promise<void> {
   registerScheme();
   // On macOS, a text field's Cmd+C and Cmd+V come from the Edit menu.
   Menu.setApplicationMenu(process.platform === 'darwin' ? Menu.buildFromTemplate([{ role: 'editMenu' }]) : null);
+  // It serves only what is loaded after this line, hence the dynamic imports.
+  enableCompileCache(join(app.getPath('userData'), 'compiled'));
 
   const showWindow = () => void shell.then(({ show }) => show());
-  const service = startService({
-    kind: 'tray',
-    ...flags,
-    showWindow,
-    async openElectronDesktop(native) {
-      await app.whenReady();
-      return (await import('./electron-desktop')).openElectronDesktop(native);
-    },
-  });
+  const service = import('../app/service/start').then(({ startService }) =>
+    startService({ kind: 'tray', ...flags, showWindow, openElectronDesktop }),
+  );
   liveWith(service);
   const shell = Promise.all([service, app.whenReady()]).then(async ([started]) =>
     (await import('./shell')).openShell(started),

@@ -1,5 +1,6 @@
 import { app } from 'electron';
 import type { Service } from '../app/service/service';
+import { withDeadline } from '../app/system/deadline';
 import { explainKeyHook } from './accessibility';
 import { FirstRun } from './first-run';
 import { serveWindow } from './ipc';
@@ -13,8 +14,12 @@ import { Shortcuts } from './shortcuts';
 import { openTray } from './tray';
 import { publishState } from './window-state';
 
+const FIRST_READ_MS = 300;
+
 /** Everything that a person sees or presses. It lasts as long as the process. */
-export function openShell(service: Service): { show(): void } {
+export async function openShell(service: Service): Promise<{ show(): void }> {
+  // Making a window holds this thread for a while, so what is on the clipboard is read first.
+  await withDeadline(service.clipboard.current(), FIRST_READ_MS, 'Late.').catch(() => {});
   const picker = new PickerWindow(
     openSession((size, id) => pictureOf(service, size, id)),
     service,
