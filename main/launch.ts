@@ -54,6 +54,9 @@ export function configureChromium(home: string): void {
   // With no network in use, a process for it would only cost memory.
   app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal,NetworkServiceInProcess2');
   app.commandLine.appendSwitch('no-proxy-server');
+  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND');
+  // Each new session would fetch a dictionary.
+  app.on('session-created', (session) => session.setSpellCheckerLanguages([]));
   if (process.platform === 'darwin') app.setActivationPolicy('accessory');
 }
 

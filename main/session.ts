@@ -49,8 +49,6 @@ async function contentAt(path: string, pictures: Pictures): Promise<Content | un
 export function openSession(pictures: Pictures): Session {
   // Without `persist:` a partition lives in memory, so nothing that the window shows reaches the profile.
   const isolated = session.fromPartition('window', { cache: false });
-  isolated.setSpellCheckerEnabled(false);
-  isolated.setSpellCheckerLanguages([]);
   isolated.setPermissionRequestHandler((_contents, _permission, answer) => answer(false));
   isolated.setPermissionCheckHandler(() => false);
   isolated.on('will-download', (event) => event.preventDefault());

@@ -1,3 +1,4 @@
+import { memo } from 'react';
 import { useModel } from './model/model';
 import { useStore } from './model/store';
 import { Confirmation } from './parts/confirmation';
@@ -6,7 +7,7 @@ import { Picker } from './picker/picker';
 import { Settings } from './settings/settings';
 import { Welcome } from './settings/welcome';
 
-const VIEWS = { clips: Picker, settings: Settings, welcome: Welcome };
+const VIEWS = { clips: memo(Picker), settings: memo(Settings), welcome: memo(Welcome) };
 
 export function App() {
   const { view, question, toast } = useStore(useModel().ui);

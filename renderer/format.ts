@@ -8,11 +8,14 @@ export function byteSize(bytes: number): string {
   return `${amount.toFixed(amount < 10 ? 1 : 0)} ${'KMG'[power - 1]}B`;
 }
 
-export function dayAndTime(at: number, now: number): string {
-  const date = new Date(at);
-  const time = date.toLocaleTimeString(undefined, { timeStyle: 'short' });
-  const daysAgo = Math.round((new Date(now).setHours(0, 0, 0, 0) - new Date(at).setHours(0, 0, 0, 0)) / 86_400_000);
-  return `${['Today', 'Yesterday'][daysAgo] ?? date.toLocaleDateString(undefined, { dateStyle: 'medium' })}, ${time}`;
+export const midnightBefore = (time: number): number => new Date(time).setHours(0, 0, 0, 0);
+
+const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+
+export function dayAndTime(at: number, today: number): string {
+  const daysAgo = Math.round((today - midnightBefore(at)) / 86_400_000);
+  return `${['Today', 'Yesterday'][daysAgo] ?? DATE.format(at)}, ${TIME.format(at)}`;
 }
 
 export const messageOf = (error: unknown): string => (error as Error).message;

@@ -25,14 +25,13 @@ function handle({ service, list, ui }: Model, event: WindowEvent): void {
     case 'shown': {
       // The welcome never stands between the user and a clip.
       const welcome = event.view === 'clips' && service.state.firstRun && list.state.items.length === 0;
-      ui.update({ visible: true, openedAt: Date.now() });
-      ui.open(welcome ? 'welcome' : event.view);
+      ui.shown(welcome ? 'welcome' : event.view);
       return ui.say(event.failure ? { tone: 'error', text: event.failure } : undefined);
     }
     case 'hidden':
-      ui.hidden();
       list.reset();
-      return void list.act(bridge.releaseMemory);
+      if (ui.state.holdsImages) void list.act(bridge.releaseMemory);
+      return ui.hidden();
   }
 }
 

@@ -19,3 +19,9 @@ export class Store<State extends object> {
 
 export const useStore = <State extends object>(store: Store<State>): State =>
   useSyncExternalStore(store.subscribe, () => store.state);
+
+/** Renders again only when that one field changes. */
+export const useField = <State extends object, Name extends keyof State>(
+  store: Store<State>,
+  name: Name,
+): State[Name] => useSyncExternalStore(store.subscribe, () => store.state[name]);

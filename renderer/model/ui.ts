@@ -1,5 +1,5 @@
 import type { View } from '../../main/bridge';
-import { messageOf } from '../format';
+import { messageOf, midnightBefore } from '../format';
 import { Store } from './store';
 
 export interface Toast {
@@ -18,11 +18,13 @@ export interface Question {
 
 interface UiState {
   visible: boolean;
-  /** When the window was last opened, which is what "today" is measured from. */
-  openedAt: number;
+  /** Midnight before the window was last opened. */
+  today: number;
   view: View;
   menuOpen: boolean;
   canUndo: boolean;
+  /** A decoded screenshot is tens of megabytes, which Chromium would keep while the window is hidden. */
+  holdsImages?: boolean;
   toast?: Toast;
   question?: Question;
   /** The messages of the notices that were closed. */
@@ -36,7 +38,14 @@ export class Ui extends Store<UiState> {
   #toastTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor() {
-    super({ visible: false, openedAt: Date.now(), view: 'clips', menuOpen: false, canUndo: false, dismissed: [] });
+    super({
+      visible: false,
+      today: midnightBefore(Date.now()),
+      view: 'clips',
+      menuOpen: false,
+      canUndo: false,
+      dismissed: [],
+    });
   }
 
   open(view: View): void {
@@ -44,10 +53,15 @@ export class Ui extends Store<UiState> {
     this.update({ view, menuOpen: false });
   }
 
+  shown(view: View): void {
+    this.update({ visible: true, today: midnightBefore(Date.now()) });
+    this.open(view);
+  }
+
   hidden(): void {
     this.state.question?.settle(undefined);
     this.open('clips');
-    this.update({ visible: false });
+    this.update({ visible: false, holdsImages: false });
   }
 
   say(toast: Toast | undefined): void {

@@ -1,7 +1,7 @@
 import { Pause, SkipForward, Sparkles, TriangleAlert, X, type LucideIcon } from 'lucide-react';
 import { call } from '../bridge';
 import { useModel } from '../model/model';
-import { useStore } from '../model/store';
+import { useField, useStore } from '../model/store';
 import { runCommand, type CommandName } from './commands';
 
 type Remedy = [label: string, command: CommandName];
@@ -42,7 +42,7 @@ function Banner({ icon: Icon, tone, text, remedy, dismiss }: Props) {
 export function Banners() {
   const { service, ui } = useModel();
   const { notices, paused, skippingNext, firstRun } = useStore(service);
-  const { dismissed } = useStore(ui);
+  const dismissed = useField(ui, 'dismissed');
   return (
     <div className="banners" role="status">
       {paused && (

@@ -1,6 +1,6 @@
 import { useRef, type MouseEvent } from 'react';
 import { useModel } from '../model/model';
-import { useStore } from '../model/store';
+import { useField, useStore } from '../model/store';
 import { useKeys } from '../parts/use-keys';
 import { ActionsMenu } from './actions-menu';
 import { Banners } from './banners';
@@ -19,7 +19,7 @@ function keepFocus(event: MouseEvent): void {
 export function Picker() {
   const model = useModel();
   const { items } = useStore(model.list);
-  const { menuOpen } = useStore(model.ui);
+  const menuOpen = useField(model.ui, 'menuOpen');
   const search = useRef<HTMLInputElement>(null);
 
   useKeys((chord, event) => {

@@ -4,7 +4,7 @@ import type { HistoryItem } from '../../app/history/history';
 import { call } from '../bridge';
 import { byteSize, counted, dayAndTime } from '../format';
 import { useModel } from '../model/model';
-import { useStore } from '../model/store';
+import { useField, useStore } from '../model/store';
 import { useAnswer } from '../parts/use-answer';
 import { ClipIcon, ClipTitle, pictureUrl } from './clip-summary';
 import { Highlighted } from './highlighted';
@@ -17,7 +17,7 @@ const REST_MS = 60;
 
 /** True once it is worth loading the whole of a clip. A hidden window loads no large one. */
 function useRested(item: HistoryItem): boolean {
-  const { visible } = useStore(useModel().ui);
+  const visible = useField(useModel().ui, 'visible');
   const small = item.kind !== 'image' && item.size <= EAGER_BYTES;
   const rest = () => new Promise<boolean>((resolve) => setTimeout(resolve, REST_MS, true));
   const rested = useAnswer(async () => !small && visible && rest(), visible);
@@ -43,6 +43,13 @@ function TextBody({ item, query }: { item: HistoryItem; query: string }) {
   );
 }
 
+function FullImage({ item }: { item: HistoryItem }) {
+  const { ui } = useModel();
+  return (
+    <img src={pictureUrl('image', item)} alt="" decoding="async" onLoad={() => ui.update({ holdsImages: true })} />
+  );
+}
+
 function ImageBody({ item }: { item: HistoryItem }) {
   const rested = useRested(item);
   // The thumbnail is there at once, and the image is drawn over it.
@@ -50,7 +57,7 @@ function ImageBody({ item }: { item: HistoryItem }) {
     <div className="preview-body picture">
       <div style={{ maxWidth: item.width, maxHeight: item.height }}>
         <img src={pictureUrl('thumbnail', item)} alt="The copied image" />
-        {rested && <img src={pictureUrl('image', item)} alt="" decoding="async" />}
+        {rested && <FullImage item={item} />}
       </div>
     </div>
   );
@@ -73,12 +80,12 @@ function Facts({ facts }: { facts: Record<string, string | false | undefined> })
 }
 
 function OneClip({ item, query }: { item: HistoryItem; query: string }) {
-  const { openedAt } = useStore(useModel().ui);
+  const today = useField(useModel().ui, 'today');
   const isImage = item.kind === 'image';
   const kind = isImage
     ? `${item.type.replace('image/', '').toUpperCase()} · ${item.width} × ${item.height}`
     : KIND_NAMES[item.kind];
-  const [first, last] = [item.firstCopiedAt, item.copiedAt].map((at) => dayAndTime(at, openedAt));
+  const [first, last] = [item.firstCopiedAt, item.copiedAt].map((at) => dayAndTime(at, today));
   return (
     <>
       {isImage ? <ImageBody item={item} /> : <TextBody item={item} query={query} />}
