@@ -48,9 +48,17 @@ export function serviceFlags(): { port?: number; write: boolean } {
 
 export function configureChromium(home: string): void {
   app.setPath('userData', join(home, 'profile'));
+  // Chromium makes a few of its first files readable by all. An editor opened later gets the user's own mask.
+  const umask = process.umask(0o077);
+  app.once('web-contents-created', (_event, page) => page.once('did-finish-load', () => process.umask(umask)));
   app.disableHardwareAcceleration();
   app.commandLine.appendSwitch('disable-gpu');
   app.commandLine.appendSwitch('disable-software-rasterizer');
+  if (process.platform === 'linux') {
+    // Ctrl+C and logout signal every process at once. Losing its GPU process, Chromium would abort our shutdown.
+    app.commandLine.appendSwitch('in-process-gpu');
+    app.commandLine.appendSwitch('use-gl', 'disabled');
+  }
   // With no network in use, a process for it would only cost memory.
   app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal,NetworkServiceInProcess2');
   app.commandLine.appendSwitch('no-proxy-server');

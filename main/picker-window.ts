@@ -13,6 +13,8 @@ import { PAGE_URL } from './session';
 
 const SIZE = { width: 780, height: 496 };
 const DESKTOP_DEADLINE_MS = 1000;
+/** Focus leaves and returns at once when a keyboard is plugged in, or a virtual one starts typing. */
+const BLUR_GRACE_MS = 80;
 /** A page that dies this often, unseen, is left dead until it is next asked for. */
 const MAX_UNSEEN_CRASHES = 3;
 
@@ -68,6 +70,7 @@ export class PickerWindow {
   readonly #locatePointer = pointerLocator();
   #loaded: Promise<void> | undefined;
   #crashes = 0;
+  #blurred: NodeJS.Timeout | undefined;
   #visit: Visit | undefined;
 
   constructor(
@@ -75,7 +78,11 @@ export class PickerWindow {
     private readonly service: Pick<Service, 'paster' | 'notices'>,
   ) {
     const window = (this.#window = createWindow(session));
-    window.on('blur', () => this.hide());
+    window.on('focus', () => clearTimeout(this.#blurred));
+    window.on('blur', () => {
+      const visit = this.#visit;
+      if (visit) this.#blurred = setTimeout(() => this.#visit === visit && this.hide(), BLUR_GRACE_MS);
+    });
     window.on('close', (event) => {
       event.preventDefault();
       this.hide();

@@ -3,11 +3,13 @@
 export type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
 
 function keyName({ key, code }: KeyPress): string {
-  // Digits go by position, as AZERTY shifts them. Letters go by the layout, unless it has no Latin ones.
+  // Named keys and letters go by the layout, unless it has no Latin ones. Digits go by position: AZERTY shifts them.
+  if (/^[A-Z]\w+$/.test(key) && key !== 'Dead') return key.replace(/^Arrow/, '');
+  if (/^[a-z]$/i.test(key)) return key.toUpperCase();
   if (/^Digit\d$/.test(code)) return code.slice(-1);
   if (/^[!-~]$/.test(key)) return key === '+' ? 'Plus' : key.toUpperCase();
   if (/^Key[A-Z]$/.test(code)) return code.slice(-1);
-  return code === 'Comma' ? ',' : code === 'Space' ? 'Space' : key.replace(/^Arrow/, '');
+  return code === 'Comma' ? ',' : code === 'Space' ? 'Space' : key;
 }
 
 /** Such as `Mod+Shift+Enter`. */

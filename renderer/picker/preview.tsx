@@ -1,5 +1,5 @@
 import { Bot, KeyRound } from 'lucide-react';
-import { useLayoutEffect, useRef } from 'react';
+import { useLayoutEffect, useRef, useState } from 'react';
 import type { HistoryItem } from '../../app/history/history';
 import { call } from '../bridge';
 import { byteSize, counted, dayAndTime } from '../format';
@@ -26,7 +26,11 @@ function useRested(item: HistoryItem): boolean {
 
 function TextBody({ item, query }: { item: HistoryItem; query: string }) {
   const rested = useRested(item);
-  const loaded = useAnswer(async () => (rested ? call('preview', { id: item.id }) : undefined), rested);
+  // Once loaded it is kept, so a large clip at the top is not read again at each opening.
+  const [wanted, setWanted] = useState(rested);
+  if (rested && !wanted) setWanted(true);
+  const loaded = useAnswer(async () => (wanted ? call('preview', { id: item.id }) : undefined), wanted);
+  const whole = loaded?.whole ?? item.size <= EAGER_BYTES;
   const body = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => body.current?.querySelector('mark')?.scrollIntoView({ block: 'center' }), [loaded, query]);
   return (
@@ -36,9 +40,7 @@ function TextBody({ item, query }: { item: HistoryItem; query: string }) {
           <Highlighted text={loaded?.text ?? item.preview} query={query} />
         </pre>
       </div>
-      {loaded?.whole === false && (
-        <p className="remark">Only the start is shown. All {byteSize(item.size)} will be pasted.</p>
-      )}
+      {!whole && <p className="remark">Only the start is shown. All {byteSize(item.size)} will be pasted.</p>}
     </>
   );
 }

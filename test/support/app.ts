@@ -9,6 +9,11 @@ import type { XDisplay } from './x-display';
 /** What follows Electron's path to start the tray app. Chromium won't run as root with its sandbox on. */
 export const APP_ARGUMENTS = [packageRoot, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
 
+export function skipWelcome({ home }: Sandbox) {
+  mkdirSync(join(home, 'profile'), { recursive: true, mode: 0o700 });
+  writeFileSync(join(home, 'profile/welcomed'), '', { mode: 0o600 });
+}
+
 export class TrayApp {
   constructor(
     private readonly sandbox: Sandbox,
@@ -20,10 +25,7 @@ export class TrayApp {
 
   /** Needs the display's window manager. */
   static async launch(sandbox: Sandbox, display: XDisplay, { firstRun = false, flags = [] as string[] } = {}) {
-    if (!firstRun) {
-      mkdirSync(join(sandbox.home, 'profile'), { recursive: true, mode: 0o700 });
-      writeFileSync(join(sandbox.home, 'profile/welcomed'), '', { mode: 0o600 });
-    }
+    if (!firstRun) skipWelcome(sandbox);
     const electron = await _electron.launch({
       executablePath: process.execPath,
       args: [...APP_ARGUMENTS, ...flags],

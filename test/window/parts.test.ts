@@ -25,6 +25,7 @@ describe('keys', () => {
     ['Dvorak', { key: 'p', code: 'KeyR', ctrlKey: true }, false, 'Mod+P'],
     ['Russian', { key: 'з', code: 'KeyP', ctrlKey: true }, false, 'Mod+P'],
     ['AZERTY', { key: '&', code: 'Digit1', ctrlKey: true }, false, 'Mod+1'],
+    ['a remapped key', { key: 'Enter', code: 'Digit2' }, false, 'Enter'],
     ['the keypad', { key: 'Enter', code: 'NumpadEnter', shiftKey: true }, false, 'Shift+Enter'],
     ["a Mac's Delete", { key: 'Backspace', code: 'Backspace', metaKey: true }, true, 'Mod+Delete'],
     ['deleting a word', { key: 'Backspace', code: 'Backspace', ctrlKey: true }, false, 'Mod+Backspace'],
