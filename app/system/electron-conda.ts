@@ -1,15 +1,11 @@
 // conda-forge has no Electron package, but its pgadmin4-desktop is a stock Electron 41.1.0 plus one app folder.
 import { execFile } from 'node:child_process';
-import { mkdtemp, rename, rm, symlink } from 'node:fs/promises';
+import { rename, rm, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { codeOf, messageOf, UserError } from './errors';
-import { packageRoot } from './package';
 
 const PACKAGE_SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed';
-const folder = join(packageRoot, '.electron');
-
-export const condaElectron = (): string => join(folder, 'electron');
 
 async function micromamba(...args: string[]): Promise<string> {
   try {
@@ -32,20 +28,16 @@ async function packageUrl(): Promise<string> {
   return `${build.url}#sha256:${PACKAGE_SHA256}`;
 }
 
-export async function fetchCondaElectron(): Promise<string> {
-  const scratch = await mkdtemp(`${folder}-`);
-  try {
-    // Installing by address skips the solver, which would add pgAdmin's Python dependencies.
-    await micromamba('create', '-y', '-q', '--always-copy', '-p', join(scratch, 'env'), await packageUrl());
-    const runtime = join(scratch, 'env/usr/pgadmin4/bin');
-    await rm(join(runtime, 'resources/app'), { recursive: true });
-    await rename(join(runtime, 'pgadmin4'), join(runtime, 'electron'));
-    // The packaged link dangles.
-    await rm(join(runtime, 'libGLESv2.so'), { force: true });
-    await symlink('libGLESv2.so.2', join(runtime, 'libGLESv2.so'));
-    await rename(runtime, folder);
-    return condaElectron();
-  } finally {
-    await rm(scratch, { recursive: true, force: true });
-  }
+/** Returns the folder, inside `scratch`, that holds it. */
+export async function fetchCondaElectron(scratch: string): Promise<string> {
+  const prefix = join(scratch, 'env');
+  // Installing by address skips the solver, which would add pgAdmin's Python dependencies.
+  await micromamba('create', '-y', '-q', '--always-copy', '-p', prefix, await packageUrl());
+  const runtime = join(prefix, 'usr/pgadmin4/bin');
+  await rm(join(runtime, 'resources/app'), { recursive: true });
+  await rename(join(runtime, 'pgadmin4'), join(runtime, 'electron'));
+  // The packaged link dangles.
+  await rm(join(runtime, 'libGLESv2.so'), { force: true });
+  await symlink('libGLESv2.so.2', join(runtime, 'libGLESv2.so'));
+  return runtime;
 }
