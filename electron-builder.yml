@@ -61,7 +61,7 @@ linux:
   target: [AppImage, rpm] # deb.ts makes the .deb.
   icon: assets/icons
   category: Utility
-  maintainer: claude-utils contributors
+  maintainer: The claude-utils contributors
   syncDesktopName: true
   executableArgs: [--desktop]
   extraResources:
