@@ -29,6 +29,7 @@ files:
   # Sources, and builds for browsers.
   - '!node_modules/better-sqlite3/{deps,src}{,/**}'
   - '!node_modules/uiohook-napi/{src,libuiohook}{,/**}'
+  - '!node_modules/sharp/src{,/**}'
   - '!node_modules/koffi/{doc,lib,vendor}{,/**}'
   - '!node_modules/koffi/**/*.{cc,hh,inc,S,asm,def}'
   - '!node_modules/{node-addon-api,opencollective-postinstall,zlibjs}{,/**}'

@@ -3,7 +3,7 @@
 // npm builds a git package by running `npm install` in a temporary clone, and passes --global on to that by mistake.
 // So the clone gets no build tools, and a link to it replaces the package's folder, with the dependencies in it.
 import { execSync } from 'node:child_process';
-import { copyFileSync, existsSync, lstatSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 
 const { env } = process;
@@ -15,14 +15,18 @@ function install(folder, flag) {
 }
 
 if (isGlobalGitInstall && !existsSync('node_modules/tsx')) {
-  install('.', '--include=dev');
   const folder = join(execSync('npm root --global', { encoding: 'utf8' }).trim(), env.npm_package_name);
-  if (lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink() && realpathSync(folder) === realpathSync('.')) {
+  const isLinked = existsSync(folder) && realpathSync(folder) === realpathSync('.');
+  if (isLinked) {
     unlinkSync(folder);
-    mkdirSync(folder);
+    mkdirSync(folder, { recursive: true });
+  }
+  install('.', '--include=dev');
+  // Last, so that the outer npm has finished unpacking what this replaces.
+  if (isLinked) {
     const manifests = ['package.json', 'package-lock.json'];
     for (const file of manifests) copyFileSync(file, join(folder, file));
-    install(folder, '--include=optional --omit=dev');
+    install(folder, '--omit=dev');
     for (const file of manifests) unlinkSync(join(folder, file));
   }
 }

@@ -1,7 +1,22 @@
 // Writes dist/THIRD-PARTY-LICENSES.txt. Bundling drops the notices that these libraries ask us to pass on.
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packageRoot } from '../../app/system/package';
-import { thirdPartyNotices } from './notices';
+import { packageNotices } from './notices';
 
-writeFileSync(join(packageRoot, 'dist/THIRD-PARTY-LICENSES.txt'), thirdPartyNotices(packageRoot));
+const LIBUIOHOOK =
+  'libUIOHook, inside uiohook-napi (LGPL-3.0-or-later)\n\n' +
+  'Copyright (C) 2006-2023 Alexander Barker. Its source is in the uiohook-napi package.';
+
+// libvips and libUIOHook are under the LGPL, and neither's package carries its text or that of the GPL it extends.
+const gnuTexts = ['LGPL-3', 'GPL-3'].map((file) =>
+  readFileSync(join(import.meta.dirname, 'license-texts', file), 'utf8'),
+);
+
+const sections = [
+  'claude-utils includes code from these packages.',
+  ...packageNotices(packageRoot),
+  LIBUIOHOOK,
+  ...gnuTexts,
+];
+writeFileSync(join(packageRoot, 'dist/THIRD-PARTY-LICENSES.txt'), sections.join(`\n\n${'-'.repeat(80)}\n\n`));

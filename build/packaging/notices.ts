@@ -48,7 +48,7 @@ function noticeOf(folder: string): string {
   return [`${name} ${version} (${license})`, ...texts.map((text) => text.trim())].filter(Boolean).join('\n\n');
 }
 
-export function thirdPartyNotices(root: string): string {
+export function packageNotices(root: string): string[] {
   const folders = new Set<string>();
   function visit(names: string[], from: string): void {
     for (const folder of names.map((name) => locate(name, from))) {
@@ -58,6 +58,5 @@ export function thirdPartyNotices(root: string): string {
     }
   }
   visit([...importedPackages(root), ...dependenciesOf(manifestOf(root))], root);
-  const notices = [...new Set([...folders].map(noticeOf))].sort();
-  return `${['claude-utils includes code from these packages.', ...notices].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
+  return [...new Set([...folders].map(noticeOf))].sort();
 }
