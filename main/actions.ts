@@ -40,6 +40,8 @@ const agents = () => import('../app/setup/agents');
 
 export const ACTIONS = {
   state: action(nothing, ({ service, firstRun }) => windowState(service, firstRun)),
+  drawn: action(nothing, ({ picker }) => picker.pageDrawn.emit()),
+  restart: action(nothing, ({ picker }) => picker.restart()),
   hide: action(nothing, ({ picker }) => picker.hide()),
   quit: action(nothing, ({ service }) => service.host.requestStop()),
   pause: action(onOff, ({ service }, { on }) => service.host.setPaused(on)),

@@ -68,6 +68,8 @@ export function configureChromium(home: string): void {
   if (process.platform === 'darwin') app.setActivationPolicy('accessory');
 }
 
+export const isWayland = (): boolean => app.commandLine.getSwitchValue('ozone-platform') === 'wayland';
+
 export function failToStart(error: unknown): void {
   console.error(`${APP_NAME}: ${messageOf(error)}`);
   if (launchedBy === 'command') return app.exit(1);

@@ -64,6 +64,7 @@ interface Visit {
 
 /** The one window: loaded at start, then only shown and hidden. */
 export class PickerWindow {
+  readonly pageDrawn = new Emitter();
   readonly #hidden = new Emitter();
   readonly onHidden = this.#hidden.on;
   readonly #window: BrowserWindow;
@@ -87,7 +88,7 @@ export class PickerWindow {
       event.preventDefault();
       this.hide();
     });
-    window.on('unresponsive', () => window.webContents.forcefullyCrashRenderer());
+    window.on('unresponsive', () => this.restart());
     window.webContents.on('render-process-gone', (_event, { reason }) => this.#recover(reason));
     void this.#load();
   }
@@ -128,6 +129,11 @@ export class PickerWindow {
     else await this.show();
   }
 
+  /** Ends the page's process, after which it is loaded again as after any crash. */
+  restart(): void {
+    this.#window.webContents.forcefullyCrashRenderer();
+  }
+
   send(event: WindowEvent): void {
     if (this.#loaded) this.#window.webContents.send(EVENT_CHANNEL, event);
   }
@@ -137,10 +143,18 @@ export class PickerWindow {
   }
 
   #load(): Promise<void> {
-    return (this.#loaded ??= this.#window.loadURL(PAGE_URL).then(
+    return (this.#loaded ??= this.#loadPage().then(
       () => this.service.notices.clear('window'),
       (error: Error) => this.service.notices.raise('window', `The window could not load: ${error.message}`),
     ));
+  }
+
+  /** Keys that came before the page had drawn its search box would be lost. */
+  async #loadPage(): Promise<void> {
+    const drawn = new Promise<void>((resolve) => {
+      const stop = this.pageDrawn.on(() => resolve(stop()));
+    });
+    await Promise.all([drawn, this.#window.loadURL(PAGE_URL)]);
   }
 
   #recover(reason: string): void {

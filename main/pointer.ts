@@ -1,5 +1,6 @@
-import { app, screen, type Point } from 'electron';
+import { screen, type Point } from 'electron';
 import { XConnection } from '../app/desktop/x11/connection';
+import { isWayland } from './launch';
 
 type Locate = () => Promise<Point | undefined>;
 
@@ -17,5 +18,5 @@ function locateOnX11(): Locate {
 /** Finds the pointer. Wayland tells no client where it is, and places windows itself. */
 export function pointerLocator(): Locate {
   if (process.platform !== 'linux') return async () => screen.getCursorScreenPoint();
-  return app.commandLine.getSwitchValue('ozone-platform') === 'wayland' ? async () => undefined : locateOnX11();
+  return isWayland() ? async () => undefined : locateOnX11();
 }

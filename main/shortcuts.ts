@@ -1,16 +1,24 @@
 import { globalShortcut } from 'electron';
 import type { Config } from '../app/config/schema';
 import type { Service } from '../app/service/service';
+import { isWayland } from './launch';
 
 type ShortcutName = keyof Config['shortcuts'];
 
 const PURPOSES: Record<ShortcutName, string> = { picker: 'open the picker', pastePath: 'paste a path' };
+const WAYLAND_REMEDIES: Record<ShortcutName, string> = {
+  picker: 'Bind a key to "claude-utils show" in its keyboard settings',
+  pastePath: 'Use Alt+Enter in the picker',
+};
 
 /** Why the shortcut can't be had, if it can't. */
-function register(accelerator: string, action: () => void): string | undefined {
+function register(name: ShortcutName, accelerator: string, action: () => void): string | undefined {
   try {
     if (globalShortcut.isRegistered(accelerator)) return 'the other shortcut has the same keys';
-    return globalShortcut.register(accelerator, action) ? undefined : 'another program or the desktop holds it';
+    if (globalShortcut.register(accelerator, action)) return undefined;
+    return isWayland()
+      ? `this desktop grants no shortcut to apps. ${WAYLAND_REMEDIES[name]}`
+      : 'another program holds it';
   } catch {
     return 'it is not a key combination like Ctrl+Alt+V';
   }
@@ -46,7 +54,7 @@ export class Shortcuts {
     if (this.#suspended) return;
 
     for (const name of Object.keys(PURPOSES) as ShortcutName[]) {
-      const problem = shortcuts[name] && register(shortcuts[name], this.actions[name]);
+      const problem = shortcuts[name] && register(name, shortcuts[name], this.actions[name]);
       const keys = shortcuts[name].replace('CommandOrControl', process.platform === 'darwin' ? 'Cmd' : 'Ctrl');
       if (problem) notices.raise(`shortcuts.${name}`, `${keys} can't ${PURPOSES[name]}: ${problem}.`);
       else notices.clear(`shortcuts.${name}`);

@@ -1,4 +1,5 @@
-import { memo } from 'react';
+import { memo, useEffect } from 'react';
+import { call } from './bridge';
 import { useModel } from './model/model';
 import { useStore } from './model/store';
 import { Confirmation } from './parts/confirmation';
@@ -11,6 +12,7 @@ const VIEWS = { clips: memo(Picker), settings: memo(Settings), welcome: memo(Wel
 
 export function App() {
   const { view, question, toast } = useStore(useModel().ui);
+  useEffect(() => void call('drawn'), []);
   const View = VIEWS[view];
   return (
     <>

@@ -22,12 +22,13 @@ function handle({ service, list, ui }: Model, event: WindowEvent): void {
       return service.update(event.state);
     case 'history':
       return list.refresh();
-    case 'shown': {
+    case 'shown':
+      ui.shown(event.view);
       // The welcome never stands between the user and a clip.
-      const welcome = event.view === 'clips' && service.state.firstRun && list.state.items.length === 0;
-      ui.shown(welcome ? 'welcome' : event.view);
+      if (event.view === 'clips' && service.state.firstRun) {
+        void list.act(() => list.state.items.length === 0 && ui.open('welcome'));
+      }
       return ui.say(event.failure ? { tone: 'error', text: event.failure } : undefined);
-    }
     case 'hidden':
       list.reset();
       if (ui.state.holdsImages) void list.act(bridge.releaseMemory);
@@ -38,7 +39,7 @@ function handle({ service, list, ui }: Model, event: WindowEvent): void {
 export function openModel(): Promise<Model> {
   const list = new ClipList((query) => call('history.search', query));
   list.refresh();
-  const opening = Promise.all([call('state'), call('settingFields'), list.act(() => {})]).then(([state, fields]) => ({
+  const opening = Promise.all([call('state'), call('settingFields')]).then(([state, fields]) => ({
     service: new Store(state),
     list,
     ui: new Ui(),

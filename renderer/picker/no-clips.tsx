@@ -34,7 +34,9 @@ function explain({ shown, error }: ListState, paused: boolean): [LucideIcon, str
 
 export function NoClips() {
   const { list, service } = useModel();
-  const [Icon, title, detail] = explain(useStore(list), useStore(service).paused);
+  const state = useStore(list);
+  const [Icon, title, detail] = explain(state, useStore(service).paused);
+  if (!state.shown) return <main className="no-clips" aria-busy />;
   return (
     <main className="no-clips" role="status">
       <div className="emblem">

@@ -43,7 +43,8 @@ export function Welcome() {
   const { ui, service } = useModel();
   const state = useStore(service);
   const { findings = [], binding } = useAnswer(() => call('advice'), state) ?? {};
-  const shortcut = state.config.shortcuts.picker;
+  const refused = state.notices.some(({ topic }) => topic === 'shortcuts.picker');
+  const shortcut = binding || refused ? '' : state.config.shortcuts.picker;
 
   function finish(): void {
     ui.open('clips');
@@ -59,8 +60,12 @@ export function Welcome() {
           <h1>claude-utils</h1>
           <p>Copy a screenshot, paste in your terminal, and your agent has it.</p>
           <div className="opener">
-            <p>{binding ? 'To open your history, add this to your compositor' : 'Open your history any time'}</p>
-            {binding || !shortcut ? (
+            <p>
+              {shortcut
+                ? 'Open your history any time'
+                : `To open your history, ${binding ? 'add this to your compositor' : 'bind a key to'}`}
+            </p>
+            {!shortcut ? (
               <code className="selectable">{binding ?? 'claude-utils show'}</code>
             ) : (
               <KeyCaps chord={shortcut} />

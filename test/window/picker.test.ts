@@ -209,6 +209,20 @@ describe('the window', () => {
     expect(config().history.maxItems).toBe(2);
   });
 
+  it('adds an ignore rule, refusing a broken pattern, and changes the paste mode', async () => {
+    await openWith('one');
+    await app.press('ctrl+comma');
+    await shows('h1', 'Settings');
+    await app.press('Down', 'Down', 'Down', 'Tab', 'Tab', 'Tab');
+    await app.type('^(otp\n');
+    await shows('.problem', 'regular expression');
+    await app.type(')\n');
+    await expect.poll(() => config().ignore).toEqual({ patterns: ['^(otp)'] });
+    await app.page.getByRole('tab', { name: 'Pasting' }).click();
+    await app.page.getByRole('combobox', { name: 'Paste mode' }).selectOption('Off');
+    await expect.poll(() => config().paste.mode).toBe('off');
+  });
+
   it('follows config.json, and says when a shortcut is unusable', async () => {
     const autostart = join(sandbox.root, '.config/autostart/claude-utils-login.desktop');
     sandbox.configure({ startAtLogin: true, shortcuts: { picker: 'Ctrl+Alt+J', pastePath: 'Ctrl+Nonsense' } });
