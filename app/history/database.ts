@@ -7,6 +7,8 @@ import { WriteLog } from './write-log';
 
 const MAGIC = 'SQLite format 3\0';
 const VERSION_OFFSET = 60;
+const CACHE_KIB = 2000;
+const BULK_CACHE_KIB = 32_000;
 
 /** A connection that prepares each statement once. */
 export class Connection {
@@ -39,6 +41,15 @@ export class Connection {
     return this.#prepared(sql)
       .pluck()
       .all(...values) as Value[];
+  }
+
+  /** For bulk writes, which touch pages all over the file. It lasts until `releaseCache`. */
+  growCache(): void {
+    this.db.pragma(`cache_size = -${BULK_CACHE_KIB}`);
+  }
+
+  releaseCache(): void {
+    this.db.exec(`PRAGMA cache_size = -${CACHE_KIB}; PRAGMA shrink_memory`);
   }
 
   close(): void {
@@ -75,7 +86,7 @@ function storedVersion(path: string): number {
 function configure(db: Database): Connection {
   try {
     db.exec(`
-      PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -2000; PRAGMA mmap_size = 0;
+      PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -${CACHE_KIB}; PRAGMA mmap_size = 0;
       PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;`);
     if (versionOf(db) === 0) db.pragma('auto_vacuum = INCREMENTAL');
     db.pragma('journal_mode = WAL');

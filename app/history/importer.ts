@@ -137,6 +137,7 @@ export class Importer {
 
   /** A dated line goes where its time puts it, and an undated one on top, but never below the line before it. */
   #store(store: Store, batch: Imported[], position: number): { position: number; repeats: number } {
+    store.disk.sql.growCache();
     const top = store.topPosition(0);
     let repeats = 0;
     for (const entry of batch) {

@@ -117,7 +117,7 @@ export class Keeper {
         else if (store.shelves.some((shelf) => shelf.index.hasStale)) eraseSome(store);
         else if (indexSome(store)) indexed = true;
         else if (!eraseSome(store)) {
-          store.disk.sql.db.pragma('shrink_memory');
+          store.disk.sql.releaseCache();
           this.#upkeep = undefined;
           return false;
         }

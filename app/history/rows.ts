@@ -30,12 +30,8 @@ export function selectRows(sql: Connection, clauses: string, ...values: unknown[
   return rows;
 }
 
-export function itemOf(row: Row): HistoryItem {
-  const item: HistoryItem & Partial<Row> = { ...row };
-  delete item.position;
-  delete item.bytes;
-  return item;
-}
+// eslint-disable-next-line @typescript-eslint/no-unused-vars -- `delete` would make each item slow to copy and to print.
+export const itemOf = ({ position, bytes, ...item }: Row): HistoryItem => item;
 
 export const formatRangeOf = (id: number): number[] => [id * FORMATS_PER_CLIP, (id + 1) * FORMATS_PER_CLIP - 1];
 

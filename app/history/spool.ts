@@ -3,7 +3,8 @@ import { deserialize, serialize } from 'node:v8';
 import { KiB } from '../system/limits';
 import { bytesOf, type Entry } from './entry';
 
-const BATCH_BYTES = 64 * KiB;
+/** A batch is one commit, and commits are most of an import's time. A search waits for one batch at most. */
+const BATCH_BYTES = 512 * KiB;
 /** What an entry weighs beside its content. */
 const ENTRY_BYTES = 256;
 

@@ -13,6 +13,14 @@ export interface Found {
   row: Row;
 }
 
+function ifRoom(work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+  }
+}
+
 export class Store {
   readonly shelves: Shelf[];
   #lastId: number;
@@ -27,14 +35,11 @@ export class Store {
 
   /** All or nothing on both shelves, and durable once it returns. */
   write<T>(work: () => T): T {
+    // Before rather than after, so that a large clip is searchable without waiting to be written a second time.
+    if (this.disk.sql.log?.isLong) ifRoom(() => this.disk.sql.log?.empty());
     const result = this.memory.sql.transaction(() => this.disk.sql.transaction(work));
-    try {
-      // Ids given to clips in memory must not come back after a restart either.
-      if (this.disk.state.lastId < this.#lastId) this.disk.reserveIds(this.#lastId);
-      if (this.disk.sql.log?.isLong) this.disk.sql.log.empty();
-    } catch (error) {
-      if (!isDiskFull(error)) throw error;
-    }
+    // Ids given to clips in memory must not come back after a restart either.
+    if (this.disk.state.lastId < this.#lastId) ifRoom(() => this.disk.reserveIds(this.#lastId));
     return result;
   }
 
