@@ -1,11 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { asBuffer, Remote } from '../system/rpc';
-import { FitCache } from './fit-cache';
-import type { ImageInfo, Images } from './images';
+import type { ImageInfo, Images, Picture } from './images';
 import type { ImagesApi } from './images.entry';
 import { isJpegTurned, requireImage } from './inspect';
 import { JobQueue } from '../system/job-queue';
 import { MODEL_MAX_BYTES, MODEL_MAX_SIDE, MODEL_TYPES } from './model-limits';
 import type { OcrApi } from './ocr.entry';
+import { RecentResults } from './recent-results';
+
+/** A thumbnail is asked for at the copy, but the offer of its path and an agent's request must go first. */
+const THUMBNAIL_DELAY_MS = 80;
 
 /** Models read no EXIF data, so a photo that is stored on its side does not suit one. */
 const suitsModel = (image: Buffer, { type, width, height }: ImageInfo) =>
@@ -26,7 +30,8 @@ export function openImages({ idleMs = 5000, deadlineMs = 60_000 } = {}): Images 
     'Text recognition',
     deadlineMs * 5,
   );
-  const fitted = new FitCache();
+  const fitted = new RecentResults<Picture>();
+  const thumbnails = new RecentResults<Buffer>();
 
   async function convert(method: keyof ImagesApi, image: Buffer): Promise<Buffer> {
     requireImage(image);
@@ -34,7 +39,10 @@ export function openImages({ idleMs = 5000, deadlineMs = 60_000 } = {}): Images 
   }
 
   return {
-    thumbnail: (image) => convert('thumbnail', image),
+    async thumbnail(image) {
+      await sleep(THUMBNAIL_DELAY_MS);
+      return thumbnails.get(image, () => convert('thumbnail', image));
+    },
     toPng: async (image) => (requireImage(image).type === 'image/png' ? image : convert('toPng', image)),
     async fitForModel(image) {
       const info = requireImage(image);
@@ -47,6 +55,7 @@ export function openImages({ idleMs = 5000, deadlineMs = 60_000 } = {}): Images 
     },
     async close() {
       fitted.clear();
+      thumbnails.clear();
       await Promise.all([pixels.close(), ocr.close()]);
     },
   };

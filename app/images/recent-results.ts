@@ -1,31 +1,31 @@
 import { createHash } from 'node:crypto';
-import type { Picture } from './images';
 
 const MAX_ENTRIES = 6;
 const KEEP_MS = 10 * 60_000;
 
-/** The last few images fitted for a model, by content: agents ask for the same one again. */
-export class FitCache {
-  readonly #pictures = new Map<string, Promise<Picture>>();
-  readonly #keys = new WeakMap<Buffer, string>();
+const keys = new WeakMap<Buffer, string>();
+
+/** What one job made of the last few images, by content: the same image is asked for again and by several callers. */
+export class RecentResults<Result> {
+  readonly #results = new Map<string, Promise<Result>>();
   #expiry?: NodeJS.Timeout;
 
-  get(image: Buffer, make: () => Promise<Picture>): Promise<Picture> {
-    const key = this.#keys.get(image) ?? createHash('sha256').update(image).digest('hex');
-    this.#keys.set(image, key);
-    const picture = this.#pictures.get(key) ?? make();
-    picture.catch(() => this.#pictures.delete(key));
+  get(image: Buffer, make: () => Promise<Result>): Promise<Result> {
+    const key = keys.get(image) ?? createHash('sha256').update(image).digest('hex');
+    keys.set(image, key);
+    const result = this.#results.get(key) ?? make();
+    result.catch(() => this.#results.delete(key));
     // A Map keeps its order of insertion, so the first key is the one unused for longest.
-    this.#pictures.delete(key);
-    this.#pictures.set(key, picture);
-    for (const stale of [...this.#pictures.keys()].slice(0, -MAX_ENTRIES)) this.#pictures.delete(stale);
+    this.#results.delete(key);
+    this.#results.set(key, result);
+    for (const stale of [...this.#results.keys()].slice(0, -MAX_ENTRIES)) this.#results.delete(stale);
     clearTimeout(this.#expiry);
     this.#expiry = setTimeout(() => this.clear(), KEEP_MS).unref();
-    return picture;
+    return result;
   }
 
   clear(): void {
     clearTimeout(this.#expiry);
-    this.#pictures.clear();
+    this.#results.clear();
   }
 }

@@ -1,7 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Core } from '../core/core';
 
 /** How long after its last request an agent counts as being at work. */
 const AGENT_PRESENT_MS = 60 * 60_000;
+/** Starting the image process holds this thread up, so the offer of the image's path goes first. */
+const START_DELAY_MS = 30;
 
 /**
  * Scaling a screenshot for a model takes far longer than the rest of a reply, so while an agent is at work it is done
@@ -16,7 +19,8 @@ export function fitImagesAhead({ clipboard, images }: Core, closing: AbortSignal
     if (busy) return;
     busy = true;
     // A failure is reported to whoever asks for the image.
-    void Promise.allSettled([images.fitForModel(state.clip.data)]).then(() => (busy = false));
+    const fitting = sleep(START_DELAY_MS).then(() => images.fitForModel(state.clip.data));
+    void Promise.allSettled([fitting]).then(() => (busy = false));
   });
   closing.addEventListener('abort', stop);
   return () => void (presentUntil = Date.now() + AGENT_PRESENT_MS);
