@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import type { Content } from '../operations/content';
 import type { Call } from '../operations/operations';
 
@@ -16,7 +16,7 @@ export interface Caller {
 
 /** The exact bytes of a reply. Check `metadata.masked` before passing them off as the clip. */
 export async function contentBytes({ type, data = '', file, base64 }: Content): Promise<Buffer> {
-  if (file) return readFile(file);
+  if (file) return readFileSync(file);
   if (base64) return Buffer.from(base64, 'base64');
   return Buffer.from(data, type.startsWith('image/') ? 'base64' : 'utf8');
 }

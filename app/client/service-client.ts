@@ -73,7 +73,8 @@ export class ServiceClient implements Caller {
         accept: 'application/json, text/event-stream',
         [SURFACE_HEADER]: this.surface,
       };
-      const target = { host: HOST, port: this.port, path: `/tools/${name}`, method: 'POST' };
+      // Left out, `servername` is worked out with a pattern that takes a millisecond to compile.
+      const target = { host: HOST, port: this.port, servername: '', path: `/tools/${name}`, method: 'POST' };
       const outgoing = request({ ...target, headers, signal, agent: this.#agent }, resolve);
       outgoing.on('error', () => reject(new ServiceGone()));
       if (!body) return void outgoing.end(JSON.stringify(input));

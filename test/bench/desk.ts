@@ -107,7 +107,9 @@ export async function openDesk(config: object = {}) {
 
     /** Milliseconds for a command, by a shell's clock: a process as large as this one is slow to start another. */
     async time(command: string) {
-      shell.stdin!.write(`start=$EPOCHREALTIME; ${command} >output </dev/null; echo $? $start $EPOCHREALTIME\n`);
+      shell.stdin!.write(
+        `start=$EPOCHREALTIME; ${command} >output 2>errors </dev/null; echo $? $start $EPOCHREALTIME\n`,
+      );
       const [code, start, end] = (await shellSays()).split(' ').map(Number);
       if (code !== 0) throw new Error(`${command} exited with ${code}`);
       return (end - start) * 1000;
