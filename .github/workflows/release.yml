@@ -41,7 +41,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with: { node-version: 22 }
-      - run: npm ci
+      - run: npm ci --ignore-scripts
       - name: Download Electron, with no fallback
         run: node node_modules/electron/install.js
       - name: Add rpmbuild, and the Windows binaries that WSL needs
@@ -82,7 +82,7 @@ jobs:
         with: { persist-credentials: false }
       - uses: actions/setup-node@v4
         with: { node-version: 22 }
-      - run: npm ci
+      - run: npm ci --ignore-scripts
       - uses: actions/download-artifact@v4
         with: { pattern: packages-*, merge-multiple: true, path: release }
       - run: npm pack --pack-destination release

@@ -1,5 +1,14 @@
 // The Electron app on Linux: unpacked, as an AppImage runs it, and installed from the .deb. There is no Node on PATH.
-import { existsSync, readdirSync, readFileSync, readlinkSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  globSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { readFuses } from '../../build/packaging/fuses';
@@ -19,7 +28,10 @@ async function descendants(parent: number) {
   for (const member of family) family.push(...processes.flatMap(([pid, ppid]) => (ppid === member ? pid! : [])));
   return family.slice(1);
 }
-const isRenderer = (pid: number) => readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('--type=renderer');
+
+/** Inside the sandbox a renderer keeps the zygote's command line, so its threads tell it apart. */
+const isRenderer = (pid: number) =>
+  globSync(`/proc/${pid}/task/*/comm`).some((file) => readFileSync(file, 'utf8') === 'Compositor\n');
 
 beforeAll(() => asBuilder('npm', ['run', 'package', '--', '--quick', '--out', out, 'deb']));
 

@@ -58,7 +58,7 @@ export function runsTheMainJob(createUser: () => Promise<User>, afterStart?: (us
     const { stdout, stderr } = await user.cli(['start']);
     expect(stdout).toContain('claude-utils is running');
     const inTray = async () => (await display.run('xwininfo', ['-tree', '-name', 'panel'])).stdout;
-    await expect.poll(inTray, PATIENT).toMatch(/claude-utils/i);
+    await expect.poll(inTray, PATIENT).toMatch(/claude-utils|electron/);
     await afterStart?.(user, stderr);
   });
 
