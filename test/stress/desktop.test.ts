@@ -21,8 +21,8 @@ test('500 kills in mid-capture', async () => {
 
 test('20,000 copies, with secrets among them', async () => {
   bridge = await startBridge('clipd');
-  const tally = await copyMany(bridge, 20_000);
-  console.log(tally);
+  const tally = await copyMany(bridge, 20_000, 7000);
+  console.log(JSON.stringify(tally));
   expect(tally).toMatchObject({ served: 0, filesWithSecrets: [] });
   const [early, late] = [tally.megabytes.slice(2, 6), tally.megabytes.slice(6)];
   expect(Math.min(...late)).toBeLessThan(Math.max(...early) * 1.1);

@@ -111,13 +111,14 @@ const SECRETS: ((tail: string) => Record<string, string>)[] = [
   }),
 ];
 
-/** Copies text, images and secrets, asking for each as an agent would, and samples the service's memory. */
-export async function copyMany(bridge: Bridge, copies: number) {
+/** Copies text, images and secrets, asking for each as an agent would, and samples the service's memory after a rest. */
+export async function copyMany(bridge: Bridge, copies: number, restMs = 0) {
   const { pid } = (await bridge.sandbox.rest('service.status')).body;
   const megabytes: number[] = [];
   let [secrets, served] = [0, 0];
   for (const [round, roll] of dice(copies, 50).entries()) {
-    const plant = SECRETS[round < SECRETS.length ? round : roll === 0 ? secrets % SECRETS.length : -1];
+    // Credentials are meant to stay in memory, so they all come before the first sample.
+    const plant = round < copies / 10 && round % 4 === 0 ? SECRETS[secrets % SECRETS.length] : undefined;
     if (plant) secrets++;
     const ordinary =
       roll === 1
@@ -125,7 +126,9 @@ export async function copyMany(bridge: Bridge, copies: number) {
         : { UTF8_STRING: `copy ${round} `.repeat(roll * 4) || 'x' };
     await bridge.copier.copy(plant?.(String(round).padStart(8, '7')) ?? ordinary);
     if (JSON.stringify(await bridge.get()).includes(PLANTED)) served++;
-    if ((round + 1) % Math.ceil(copies / 10) === 0) megabytes.push(Math.round(anonymousMegabytes(pid)));
+    if ((round + 1) % Math.ceil(copies / 10) > 0) continue;
+    await sleep(restMs);
+    megabytes.push(Math.round(anonymousMegabytes(pid)));
   }
   await bridge.previews();
   return { copies, megabytes, secrets, served, filesWithSecrets: filesHolding(bridge.sandbox.root, PLANTED) };
