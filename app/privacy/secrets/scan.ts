@@ -30,9 +30,24 @@ export async function findSecrets(text: string): Promise<Finding[]> {
   return merge(written.concat(placeInMarkup(text, merge(await findAsWritten(shown)))));
 }
 
-export const containsSecret = async (text: string): Promise<boolean> => (await findSecrets(text)).length > 0;
+/** UTF-16 that was read as UTF-8 has a NUL after each letter, and a terminal shows it as if it had none. */
+const narrowed = (text: string) =>
+  text.includes('\0') && /(?:\0[^\0]){8}/.test(text) ? text.replaceAll('\0', '') : undefined;
+
+export async function containsSecret(text: string): Promise<boolean> {
+  if ((await findSecrets(text)).length > 0) return true;
+  const narrow = narrowed(text);
+  return narrow !== undefined && containsSecret(narrow);
+}
 
 export async function maskText(text: string): Promise<Masked> {
+  const masked = await maskAsWritten(text);
+  const narrow = narrowed(masked.text);
+  const more = narrow === undefined ? undefined : await maskAsWritten(narrow);
+  return more?.count ? { text: more.text, count: masked.count + more.count } : masked;
+}
+
+async function maskAsWritten(text: string): Promise<Masked> {
   const findings = await findSecrets(text);
   const pieces = findings.map(
     ({ label, start }, index) => `${text.slice(findings[index - 1]?.end ?? 0, start)}[masked: ${label}]`,
