@@ -3,7 +3,6 @@ import { isUtf8 } from 'node:buffer';
 import type { Clip, ClipboardState } from '../clipboard/clip';
 import { INLINE_BYTES } from '../system/limits';
 import type { Context } from './operation';
-import { stageRendering } from './renderings';
 import { checkInlineSecret, textOf, type ClipText, type TextFormat } from './text';
 
 export const FORMATS = ['auto', 'text', 'image', 'markdown', 'html', 'ocr'] as const;
@@ -63,7 +62,9 @@ async function textContent(clip: Clip, text: ClipText, context: Context): Promis
   }
   if (data.length < INLINE_BYTES) content.data = data.toString();
   else if (context.surface === 'mcp') content.head = headOf(data);
-  if (data.length >= INLINE_BYTES || !isUtf8(data)) content.file = await stageRendering(context.core, clip, text);
+  if (data.length >= INLINE_BYTES || !isUtf8(data)) {
+    content.file = await context.core.staging.stage(data === clip.data ? clip : { type, data, madeFrom: clip.hash });
+  }
   return content;
 }
 

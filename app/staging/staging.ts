@@ -1,8 +1,8 @@
 // Clips as files, named by their content.
 import { randomBytes } from 'node:crypto';
-import { lstatSync, utimesSync } from 'node:fs';
+import { existsSync, lstatSync, utimesSync } from 'node:fs';
 import { lstat, readdir, rename, rm, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import { sha256 } from '../clipboard/clip';
 import type { Stop } from '../system/emitter';
 import { messageOf, UserError } from '../system/errors';
@@ -25,6 +25,8 @@ export interface Stageable {
   type: string;
   data: Buffer;
   hash?: string;
+  /** The hash of the clip that this is a part or a rendering of. It goes when that clip is removed. */
+  madeFrom?: string;
 }
 
 export interface StagingOptions {
@@ -36,6 +38,8 @@ export interface StagingOptions {
 }
 
 const stemOf = (hash: string) => `clip-${hash.slice(0, 16)}`;
+/** Ends the name of an empty file beside a staged one, so that any process can tell where that came from. */
+const originMark = (hash: string) => `.from-${hash.slice(0, 16)}`;
 const stemOfName = (name: string) => name.slice(0, name.indexOf('.'));
 
 async function writeAtomically(path: string, data: Buffer): Promise<void> {
@@ -59,9 +63,11 @@ export class Staging {
   constructor(private readonly options: StagingOptions) {}
 
   /** The file's path. Staging it again counts as a use, and brings it back if it has gone. */
-  async stage({ type, data, hash = sha256(data) }: Stageable): Promise<string> {
+  async stage({ type, data, hash = sha256(data), madeFrom }: Stageable): Promise<string> {
     const stem = join(await this.options.folder(), stemOf(hash));
     const path = `${stem}.${EXTENSIONS[type] ?? 'txt'}`;
+    const mark = madeFrom && stem + originMark(madeFrom);
+    if (mark && !existsSync(mark)) await writeAtomically(mark, Buffer.alloc(0));
     // Each paste passes here, so it doesn't queue behind other work in the thread pool.
     const existing = lstatSync(path, { throwIfNoEntry: false });
     if (existing?.isFile() && existing.size === data.length) {
@@ -87,8 +93,13 @@ export class Staging {
     if (previous.size > 0) await this.#each((stem) => previous.has(stem), touch);
   }
 
+  /** Removes these clips' files, and what was made from them. */
   async remove(hashes: string[]): Promise<void> {
     const stems = new Set(hashes.map(stemOf));
+    const marks = new Set(hashes.map(originMark));
+    for (const name of await readdir(await this.options.folder())) {
+      if (marks.has(extname(name))) stems.add(stemOfName(name));
+    }
     await this.#each(
       (stem) => stems.has(stem),
       (path) => rm(path),

@@ -31,6 +31,18 @@ test('a file is named by its content, private, and gets a thumbnail', async () =
   await expect.poll(() => existsSync(path.replace('.png', '.thumb.png'))).toBe(true);
 });
 
+test('what was made from a clip goes with it, whichever process removes it', async () => {
+  const { home, folder, staging } = fresh();
+  const [deleted, kept] = ['deleted', 'kept'].map((name) => sha256(Buffer.from(name)));
+  await staging.stage({ type: 'text/markdown', data: Buffer.from('# a'), madeFrom: deleted });
+  const other = await staging.stage({ type: 'text/markdown', data: Buffer.from('# b'), madeFrom: kept });
+  const later = new Staging({ folder: () => stagingFolder(home, folder), minutes: () => 15 });
+  await later.remove([deleted]);
+  expect(existsSync(other)).toBe(true);
+  await later.remove([kept]);
+  expect(readdirSync(folder)).toEqual([]);
+});
+
 test('only the default home uses the plain folder', async () => {
   expect(await stagingFolder(defaultHome())).toBe(join(tmpdir(), 'claude-utils'));
   const others = [await stagingFolder('/one'), await stagingFolder('/two')];
