@@ -18,7 +18,9 @@ export function readRawConfig(home: string): RawConfig {
     parsed = JSON.parse(text.trim() || '{}');
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return {};
-    throw new UserError('invalid_input', `${path} can't be read as UTF-8 JSON: ${messageOf(error)}`);
+    // The parser quotes the file, line breaks and all.
+    const cause = messageOf(error).replace(/\s+/g, ' ');
+    throw new UserError('invalid_input', `${path} can't be read as UTF-8 JSON: ${cause}`);
   }
   if (!isRecord(parsed)) throw new UserError('invalid_input', `${path} must hold a JSON object.`);
   return parsed;

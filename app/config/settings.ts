@@ -54,7 +54,12 @@ export function writeSetting(home: string, key: string, value: unknown): void {
   for (const name of names) group = group[name] = isRecord(group[name]) ? group[name] : {};
   group[leaf] = value;
   parseConfig(raw, home);
-  writeFileAtomic.sync(configPath(ensureHome(home)), `${JSON.stringify(raw, null, 2)}\n`, { mode: 0o600 });
+  const path = configPath(ensureHome(home));
+  try {
+    writeFileAtomic.sync(path, `${JSON.stringify(raw, null, 2)}\n`, { mode: 0o600 });
+  } catch (error) {
+    throw new UserError('unavailable', `${path} can't be written, and is as it was: ${messageOf(error)}`);
+  }
 }
 
 /** config.json, live. A broken file is refused at first; later it leaves the last good settings in force. */

@@ -12,7 +12,12 @@ const ALIASES: Record<string, string> = {
   string: TEXT,
   text: TEXT,
   compound_text: TEXT,
+  png: 'image/png',
+  'image/x-png': 'image/png',
   'image/jpg': 'image/jpeg',
+  'image/pjpeg': 'image/jpeg',
+  'image/tif': 'image/tiff',
+  'image/x-tiff': 'image/tiff',
   'image/x-bmp': 'image/bmp',
   'image/x-ms-bmp': 'image/bmp',
   'image/x-win-bitmap': 'image/bmp',
@@ -30,7 +35,9 @@ function ourName(native: string): string {
 export function sourcesOf(nativeNames: string[]): Map<string, string> {
   const rank = (name: string) => {
     const index = TEXT_NAMES.findIndex((known) => normalized(known) === normalized(name));
-    return index >= 0 ? index : name === 'COMPOUND_TEXT' ? TEXT_NAMES.length : 1.5;
+    if (index >= 0) return index;
+    // A narrow charset has already lost the characters that it lacks.
+    return name === 'COMPOUND_TEXT' ? TEXT_NAMES.length : /charset=(?!utf|unicode)/.test(normalized(name)) ? 3.5 : 1.5;
   };
   const sources = new Map<string, string>();
   for (const native of nativeNames) {
@@ -42,9 +49,10 @@ export function sourcesOf(nativeNames: string[]): Map<string, string> {
 }
 
 function charsetOf(native: string, bytes: Buffer): string | undefined {
-  // Firefox gives its HTML as UTF-16, and says so only with a byte order mark.
+  // Firefox gives its HTML as UTF-16, and says so at most with a byte order mark.
   const mark = bytes.toString('hex', 0, 2);
   if (native !== 'UTF8_STRING' && /^(fffe|feff)$/.test(mark)) return mark === 'fffe' ? 'utf-16le' : 'utf-16be';
+  if (ourName(native) === HTML && mark === '3c00') return 'utf-16le';
   if (/^(STRING|TEXT|COMPOUND_TEXT)$/.test(native)) return isUtf8(bytes) ? undefined : 'latin1';
   return /;charset=(?!utf-?8)([\w-]+)/.exec(normalized(native))?.[1];
 }
@@ -53,7 +61,12 @@ function charsetOf(native: string, bytes: Buffer): string | undefined {
 export function decodeFormat(format: string, native: string, bytes: Buffer): Buffer {
   if (format === FILES && native === GNOME_FILES) return bytes.subarray(bytes.indexOf('\n') + 1);
   const charset = (format === TEXT || format === HTML) && charsetOf(native, bytes);
-  return charset ? Buffer.from(new TextDecoder(charset).decode(bytes)) : bytes;
+  try {
+    return charset ? Buffer.from(new TextDecoder(charset).decode(bytes)) : bytes;
+  } catch {
+    // Programs name the locale's charset in ways that no decoder knows. The copy is kept as it came.
+    return bytes;
+  }
 }
 
 /** CopyQ passes over whatever carries this. */

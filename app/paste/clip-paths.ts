@@ -4,7 +4,7 @@ import { sha256, type Clip } from '../clipboard/clip';
 import { usablePicture } from '../clipboard/make-clip';
 import type { Settings } from '../config/settings';
 import { TEXT } from '../desktop/desktop';
-import { filePaths } from '../desktop/file-list';
+import { filePaths, onDisk } from '../desktop/file-list';
 import { toWslStylePath } from '../desktop/wsl/paths';
 import type { Images } from '../images/images';
 import type { Stageable, Staging } from '../staging/staging';
@@ -16,7 +16,7 @@ const MAX_STAGED_FILES = 20;
 const PICTURE_NAME = /\.(png|jpe?g|jfif|gif|webp|bmp|tiff?)$/i;
 
 /** Content to stage, or a path to give as it is. */
-type Part = Required<Stageable> | string;
+type Part = (Stageable & { hash: string }) | string;
 
 export class ClipPaths {
   readonly #ofFiles = new WeakMap<Clip, Promise<Part[]>>();
@@ -58,21 +58,22 @@ export class ClipPaths {
   async #parts(clip: Clip): Promise<Part[]> {
     if (clip.kind !== 'files') return [clip];
     // Read once and held, so that the source may be moved or deleted before the paste.
-    const parts = this.#ofFiles.get(clip) ?? this.#readPictures(filePaths(clip.data));
+    const parts = this.#ofFiles.get(clip) ?? this.#readPictures(clip);
     this.#ofFiles.set(clip, parts);
     return parts;
   }
 
-  async #readPictures(paths: string[]): Promise<Part[]> {
+  async #readPictures(clip: Clip): Promise<Part[]> {
+    const paths = filePaths(clip.data);
     if (paths.length > MAX_STAGED_FILES) return paths;
     let room = MAX_CLIP_BYTES;
     const partOf = async (path: string): Promise<Part> => {
-      const stats = await stat(path);
+      const stats = await stat(onDisk(path));
       const mayBePicture = PICTURE_NAME.test(path) || (!/\.\w+$/.test(path) && stats.size < MAX_CLIP_BYTES / 8);
       if (!stats.isFile() || !mayBePicture || stats.size > room) return path;
       room -= stats.size;
-      const { type, data } = await usablePicture(await readFile(path), this.images);
-      return { type, data, hash: sha256(data) };
+      const { type, data } = await usablePicture(await readFile(onDisk(path)), this.images);
+      return { type, data, hash: sha256(data), madeFrom: clip.hash };
     };
     // Whatever turns out not to be a readable picture keeps its own path.
     return Promise.all(paths.map((path) => partOf(path).catch(() => path)));

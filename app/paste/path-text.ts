@@ -1,12 +1,15 @@
-const CONTROL = /\p{Cc}/gu;
+import { onDisk } from '../desktop/file-list';
 
-const escapedBytes = (character: string) => Buffer.from(character).toString('hex').replace(/../g, '\\x$&');
+/** Control codes, and the bytes of a name that is not UTF-8. */
+const UNPRINTABLE = /[\p{Cc}\p{Surrogate}]/gu;
+
+const escapedBytes = (character: string) => Buffer.from(onDisk(character)).toString('hex').replace(/../g, '\\x$&');
 
 /** Bare where it can be, since every agent takes that; otherwise quoted, so that a shell sees one inert word. */
 function quoted(path: string): string {
   if (/^([a-z]:\\|\\\\)/i.test(path)) return /^[\p{L}\p{N}_.:\\~-]+$/u.test(path) ? path : `"${path}"`;
   if (/^[\p{L}\p{M}\p{N}_./+,:@%=-]+$/u.test(path)) return path;
-  if (path.search(CONTROL) >= 0) return `$'${path.replace(/['\\]/g, '\\$&').replace(CONTROL, escapedBytes)}'`;
+  if (path.search(UNPRINTABLE) >= 0) return `$'${path.replace(/['\\]/g, '\\$&').replace(UNPRINTABLE, escapedBytes)}'`;
   return /["$`\\!]/.test(path) ? `'${path.replaceAll("'", "'\\''")}'` : `"${path}"`;
 }
 

@@ -39,6 +39,10 @@ test.each([
   [TEXT, { STRING: 'caf?', 'text/plain;charset=UTF-8': 'caf☕' }, 'caf☕'],
   [TEXT, { 'text/plain; charset="utf-16"': Buffer.from('\ufeff☕', 'utf16le') }, '☕'],
   [HTML, { 'text/html': Buffer.from('\ufeff<b>é</b>', 'utf16le') }, '<b>é</b>'],
+  [TEXT, { 'text/plain;charset=us-ascii': 'caf?', 'text/plain': 'caf☕' }, 'caf☕'],
+  [TEXT, { 'text/plain;charset=ANSI_X3.4-1968': 'plain' }, 'plain'],
+  [HTML, { 'text/html': Buffer.from('<b>é</b>', 'utf16le') }, '<b>é</b>'],
+  [PNG, { 'image/x-png': 'PNG' }, 'PNG'],
   [FILES, { 'x-special/gnome-copied-files': 'cut\nfile:///a' }, 'file:///a'],
   ['image/bmp', { 'image/x-MS-bmp': 'BM' }, 'BM'],
 ])('reads %s from %o', async (format, offered, expected) => {

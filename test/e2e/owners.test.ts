@@ -1,12 +1,13 @@
 // Owners that misbehave, secrets, limits and faults, seen from outside the service.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { pixelsToBmp } from '../../app/images/dib';
 import { inspectImage } from '../../app/images/inspect';
 import { filesHolding, startBridge, type Bridge } from '../support/bridge';
 import { screenshotPng } from '../support/pictures';
-import { end, until } from '../support/sandbox';
+import { end, Sandbox, until } from '../support/sandbox';
 import { XDisplay } from '../support/x-display';
 import { loadCopier } from '../support/x-owner';
 
@@ -21,6 +22,32 @@ test('text comes back byte for byte', async () => {
   const text = ' \ufeffa\r\nb\0c 🌸 \u200fשלום \t\n ';
   await bridge.copier.copy({ UTF8_STRING: text });
   expect(await bridge.get()).toMatchObject({ type: 'text/plain', data: text });
+});
+
+test('text that is refused under one name is read under another', async () => {
+  await bridge.copier.copy({ UTF8_STRING: '', STRING: 'second choice' }, { refuses: ['UTF8_STRING'] });
+  expect((await bridge.get()).data).toBe('second choice');
+});
+
+test('a copied picture is staged whatever its name, and its copy goes with the clip', async () => {
+  const png = screenshotPng(21, 12, 3);
+  writeFileSync(Buffer.from(join(bridge.sandbox.root, 'caf\xe9.png'), 'latin1'), png);
+  await bridge.copier.copy({ 'text/uri-list': `file://${bridge.sandbox.root}/caf%E9.png\r\n` });
+  expect((await bridge.sandbox.rest('clipboard.paste_intercept')).body.inject).toBe(bridge.stagedPath(png));
+  const search = async () => (await bridge.sandbox.rest('history.search', { kind: 'files' })).body.items[0];
+  const { id } = await until(search);
+  await bridge.copier.copy({ UTF8_STRING: 'moved on' });
+  await bridge.get();
+  expect((await bridge.sandbox.cli(['history', 'delete', String(id)])).code).toBe(0);
+  await expect.poll(() => existsSync(bridge.stagedPath(png))).toBe(false);
+});
+
+test('a cookie file that is unreadable does not keep a command from the display', async () => {
+  const other = await Sandbox.create();
+  await bridge.copier.copy({ UTF8_STRING: 'no cookie' });
+  const env = { DISPLAY: bridge.display.name, XAUTHORITY: other.root };
+  const result = await other.cli(['clip', 'get'], { env }).finally(() => other.close());
+  expect(result).toMatchObject({ stdout: 'no cookie', stderr: '' });
 });
 
 test('a BMP becomes a true PNG', async () => {
@@ -87,6 +114,14 @@ test('a credential is masked for clients, whole for the user, and never on disk'
     expect(JSON.stringify([reply, await bridge.previews()])).not.toContain(token);
     expect(String(await bridge.display.paste())).toBe(text);
   }
+  expect(filesHolding(bridge.sandbox.root, token.slice(4))).toEqual([]);
+});
+
+test('a credential in UTF-16 that is called UTF-8 is masked too, and never on disk', async () => {
+  const token = ['ghp', 'Qw3Er5Ty7Ui9Op1As2Df4Gh6Jk8Lz0XcVbNm'].join('_');
+  await bridge.copier.copy({ UTF8_STRING: Buffer.from(`\ufeffkey ${token}`, 'utf16le') });
+  expect((await bridge.get()).data).toContain('key [masked');
+  await expect.poll(async () => (await bridge.previews())[0]).toContain('[masked');
   expect(filesHolding(bridge.sandbox.root, token.slice(4))).toEqual([]);
 });
 

@@ -4,6 +4,8 @@ import x11 from 'x11';
 export interface OwnerOptions {
   /** Milliseconds before a format is answered. Infinity is never. */
   delays?: Record<string, number>;
+  /** Formats that are listed, but refused when asked for. */
+  refuses?: string[];
   /** Sends this many pieces of a long format, then freezes or exits. */
   breakOff?: { afterPieces: number; by: 'freezing' | 'exiting' };
 }
@@ -34,7 +36,7 @@ export async function loadCopier(display: string) {
   const exit = () => void x.stream.destroy();
 
   async function answer(request: any) {
-    const [formats, { delays }] = [content, options];
+    const [formats, { delays, refuses }] = [content, options];
     const name = await ask('GetAtomName', request.target);
     if (name !== 'TARGETS') requests.push(name);
     const delay = delays?.[name] ?? 0;
@@ -42,7 +44,7 @@ export async function loadCopier(display: string) {
     if (delay) await new Promise((resolve) => setTimeout(resolve, delay).unref());
     const put = (type: number, bits: number, data: unknown) =>
       x.ChangeProperty(0, request.requestor, request.property, type, bits, data);
-    const bytes = name in formats ? Buffer.from(formats[name]) : undefined;
+    const bytes = name in formats && !refuses?.includes(name) ? Buffer.from(formats[name]) : undefined;
     if (name === 'TARGETS') {
       put(atomType, 32, await Promise.all(['TARGETS', ...Object.keys(formats)].map(atom)));
     } else if (bytes && bytes.length > PIECE) {

@@ -1,8 +1,11 @@
 // A connection to an X server, with promises in place of the x11 package's callbacks.
+import { readFile } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { createClient, type Callback, type Display } from 'x11';
 import { withDeadline } from '../../system/deadline';
 import { Emitter, type Stop } from '../../system/emitter';
-import { messageOf, UserError } from '../../system/errors';
+import { codeOf, messageOf, UserError } from '../../system/errors';
 import { ANY_TYPE, PROPERTY_CHANGE_MASK } from './protocol';
 import type { Command, Extensions, Property, Replies, XEvent } from './protocol';
 
@@ -11,6 +14,16 @@ const INPUT_ONLY = 2;
 const WHOLE_PROPERTY = 0x1fffffff;
 
 type Requests = Record<Command | keyof Replies, (...args: unknown[]) => void>;
+
+/**
+ * After `su`, XAUTHORITY may name another user's file. Xlib then connects without a cookie, but the x11 package throws
+ * where nothing can catch it.
+ */
+const cookieOverride = () =>
+  readFile(process.env.XAUTHORITY || join(homedir(), '.Xauthority')).then(
+    () => undefined,
+    (error: unknown) => (codeOf(error) === 'ENOENT' ? undefined : { name: '', data: '' }),
+  );
 
 export class XConnection {
   readonly #events = new Emitter<XEvent>();
@@ -24,9 +37,10 @@ export class XConnection {
   #gone?: Error;
 
   static async open(name: string): Promise<XConnection> {
+    const auth = await cookieOverride();
     let abandon = () => {};
     const connecting = new Promise<Display>((resolve, reject) => {
-      const options = { display: name, shm: false, disableBigRequests: true } as const;
+      const options = { display: name, auth, shm: false, disableBigRequests: true } as const;
       const client = createClient(options, (error, display) => (error ? reject(error) : resolve(display)));
       client.on('error', reject);
       abandon = () => void client.stream?.destroy();

@@ -50,12 +50,12 @@ export async function openX11(display: string, { rootless = false } = {}): Promi
   const changed = new Emitter<ChangeReason>();
   let serial = 0;
   let clearing = false;
-  let sources: Map<string, string> | undefined;
+  let knownTargets: string[] | undefined;
   /** When the clipboard last changed hands, as far as we know. */
   let changedAt = 0;
 
   function ownerChanged(event: OwnerChange): void {
-    sources = undefined;
+    knownTargets = undefined;
     changedAt = event.timestamp;
     reader.retire(event.subtype !== 0);
     if (event.owner === window || (clearing && event.owner === NONE)) return;
@@ -63,15 +63,28 @@ export async function openX11(display: string, { rootless = false } = {}): Promi
     changed.emit(event.subtype !== 0 ? 'abandoned' : event.owner === NONE ? 'cleared' : 'copied');
   }
 
-  async function listSources(options?: ReadOptions): Promise<Map<string, string>> {
+  async function listTargets(options?: ReadOptions): Promise<string[]> {
     const askedAt = serial;
     const targets = await reader.read('TARGETS', changedAt, { ...options, maxBytes: 16 * KiB });
     const names = await Promise.all(
       cardinals(targets ?? Buffer.alloc(0)).map((atom) => x.atomName(atom).catch(() => '')),
     );
-    const listed = sourcesOf(names.filter((name) => name && !NOT_CONTENT.test(name)));
-    if (serial === askedAt) sources = listed;
+    const listed = names.filter((name) => name && !NOT_CONTENT.test(name));
+    if (serial === askedAt) knownTargets = listed;
     return listed;
+  }
+
+  async function read(format: string, options?: ReadOptions): Promise<Buffer | undefined> {
+    const askedAt = serial;
+    // xclip answers for any target, so only those that it lists are asked for.
+    const untried = new Set(knownTargets ?? (await listTargets(options)));
+    // An owner may list a name that it then refuses, and have the same content under another.
+    for (let native; (native = sourcesOf([...untried]).get(format)); untried.delete(native)) {
+      const bytes = await reader.read(native, changedAt, options);
+      if (bytes) return decodeFormat(format, native, bytes);
+      if (serial !== askedAt) break;
+    }
+    return undefined;
   }
 
   async function write(formats: Formats, options: WriteOptions = {}): Promise<boolean> {
@@ -111,13 +124,8 @@ export async function openX11(display: string, { rootless = false } = {}): Promi
     onChange: changed.on,
     onLost: x.onLost,
     serial: () => x.sync().then(() => serial),
-    formats: async () => [...(await listSources()).keys()],
-    async read(format, options) {
-      // xclip answers for any target, so only those that it lists are asked for.
-      const native = (sources ?? (await listSources(options))).get(format);
-      const bytes = native === undefined ? undefined : await reader.read(native, changedAt, options);
-      return bytes && decodeFormat(format, native ?? format, bytes);
-    },
+    formats: async () => [...sourcesOf(await listTargets()).keys()],
+    read,
     write,
     holdQuittingOwners,
     async writePrimary(text, onServed) {

@@ -95,13 +95,15 @@ export class SelectionReader {
     const wasIncremental = transfer.incremental;
     // Set before the property is taken: the first piece may be announced in the same breath as the reply.
     transfer.incremental = true;
-    const { type, data, bytesAfter } = await this.x.takeProperty(window, this.atoms.property, MAX_CLIP_BYTES);
+    // What is no longer wanted is only measured, which frees the owner sooner.
+    const wanted = wasIncremental && incoming.settled ? 0 : MAX_CLIP_BYTES;
+    const { type, data, bytesAfter } = await this.x.takeProperty(window, this.atoms.property, wanted);
     if (type === this.atoms.incr) return incoming.expect(cardinals(data)[0] ?? 0);
     if (type === NONE && wasIncremental) return;
     if (bytesAfter > 0) this.x.send('DeleteProperty', window, this.atoms.property);
     incoming.expect(data.length + bytesAfter);
     incoming.add(data);
-    if (wasIncremental && data.length > 0) return;
+    if (wasIncremental && data.length + bytesAfter > 0) return;
     if (type === NONE) incoming.refuse();
     else incoming.finish();
     this.#complete(transfer);
