@@ -1,6 +1,8 @@
-import { mkdtempSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, statSync, watch, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { Settings } from '../app/config/settings';
 import { Notices } from '../app/system/notices';
@@ -58,6 +60,20 @@ test('a file that breaks later leaves the last good settings, and says so', () =
   expect(notices.list()[0].message).toContain('config.json');
   writeFileSync(file, '{}');
   expect([settings.current.history.maxItems, settings.broken, notices.list()]).toEqual([1000, false, []]);
+});
+
+test('the empty file in the middle of a save is not taken for the last good settings', async () => {
+  const { home, file } = homeWith('{"ignore": {"apps": ["vault"]}}');
+  const settings = new Settings(home);
+  const stop = settings.watch();
+  const seen = watch(home);
+  writeFileSync(file, '');
+  await once(seen, 'change');
+  await setImmediate();
+  writeFileSync(file, '{"ignore": {"apps": ["vault",]}}');
+  expect([settings.current.ignore.apps, settings.broken]).toEqual([['vault'], true]);
+  seen.close();
+  stop();
 });
 
 test('a config.json written by version 0.1 keeps every setting', () => {

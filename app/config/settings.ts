@@ -8,6 +8,9 @@ import { configPath, isRecord, readRawConfig, type RawConfig } from './config-fi
 import { ensureHome } from './home';
 import { configSchema, type Config } from './schema';
 
+/** Editors empty or move the file before they write it. Read in between, it would pass for the defaults. */
+const SAVE_MS = 50;
+
 function leavesOf(group: z.ZodObject, prefix = ''): [string, z.ZodType][] {
   return Object.entries<z.ZodType>(group.shape).flatMap(([name, schema]): [string, z.ZodType][] =>
     schema instanceof z.ZodPrefault
@@ -97,13 +100,17 @@ export class Settings {
 
   /** Makes `onChange` fire when the file is edited, rather than at the next use. */
   watch(): Stop {
-    const watcher = watch(
-      this.home,
-      { persistent: false },
-      (_event, name) => name === 'config.json' && this.#refresh(),
-    );
+    let saving: NodeJS.Timeout | undefined;
+    const watcher = watch(this.home, { persistent: false }, (_event, name) => {
+      if (name !== 'config.json') return;
+      clearTimeout(saving);
+      saving = setTimeout(() => this.#refresh(), SAVE_MS).unref();
+    });
     watcher.on('error', (error) => this.notices?.log(`config.json is no longer watched: ${error.message}`));
-    return () => watcher.close();
+    return () => {
+      clearTimeout(saving);
+      watcher.close();
+    };
   }
 
   #fileStamp(): string {
