@@ -35,7 +35,7 @@ export class ClipPaths {
   /** Stages the clip, or the pictures among its files. Never for a clip with a credential. */
   async paths(clip: Clip): Promise<string[]> {
     const parts = await this.#parts(clip);
-    return Promise.all(parts.map((part) => (typeof part === 'string' ? part : this.staging.stage(part))));
+    return Promise.all(parts.map(async (part) => (typeof part === 'string' ? part : this.staging.stage(part))));
   }
 
   /** The clip as paths. Text with a credential may not be staged, so it is given whole. */

@@ -101,6 +101,15 @@ test('takes a screenshot, and names a window that is not there', async () => {
   await expect(desktop.screenshot!('no such title')).rejects.toMatchObject({ code: 'not_found' });
 });
 
+test('a server that stalls gives an error, and serves again once it runs', async () => {
+  display.server.kill('SIGSTOP');
+  const stalled = desktop.serial().finally(() => display.server.kill('SIGCONT'));
+  await expect(stalled).rejects.toThrow(/not answering/);
+  await copier.copy({ UTF8_STRING: 'running' });
+  await desktop.serial();
+  expect(String(await desktop.read(TEXT))).toBe('running');
+});
+
 test('says when the server goes, and why none can be opened', async () => {
   const doomed = await XDisplay.start(sandbox);
   const other = await openDesktop('x11', { DISPLAY: doomed.name });

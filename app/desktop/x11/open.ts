@@ -1,4 +1,5 @@
 // The X11 adapter.
+import { withDeadline } from '../../system/deadline';
 import { Emitter } from '../../system/emitter';
 import { KiB } from '../../system/limits';
 import type { ChangeReason, Desktop, Formats, ReadOptions, WriteOptions } from '../desktop';
@@ -17,6 +18,8 @@ const NOT_CONTENT =
   /^(TARGETS|TIMESTAMP|MULTIPLE|SAVE_TARGETS|DELETE|INCR|INSERT_\w+|PIXMAP|BITMAP|DRAWABLE|COLORMAP)$/;
 /** Server times wrap, and one older than 2^31 ms reads as the future. */
 const RECENT_MS = 2 ** 30;
+/** A server can stall with its connection open: one that is grabbed, or forwarded over a link that has died. */
+const SERVER_SILENCE_MS = 5000;
 
 function contentOf(formats: Formats, options: WriteOptions): Content {
   const offering = async () => (await options.offer?.stillDue()) ?? false;
@@ -123,7 +126,8 @@ export async function openX11(display: string, { rootless = false } = {}): Promi
     holdsWrites: true,
     onChange: changed.on,
     onLost: x.onLost,
-    serial: () => x.sync().then(() => serial),
+    serial: () =>
+      withDeadline(x.sync(), SERVER_SILENCE_MS, `The X display ${display} is not answering.`).then(() => serial),
     formats: async () => [...sourcesOf(await listTargets()).keys()],
     read,
     write,
