@@ -73,11 +73,8 @@ export const configSchema = z.object({
     .prefault({}),
   shortcuts: z
     .object({
-      picker: z.string().default('CommandOrControl+Alt+V').describe('Opens the picker. Empty turns it off.'),
-      pastePath: z
-        .string()
-        .default('CommandOrControl+Alt+P')
-        .describe('Pastes the clip as a path. Empty turns it off.'),
+      picker: z.string().default('Control+Alt+V').describe('Opens the picker. Empty turns it off.'),
+      pastePath: z.string().default('Control+Alt+P').describe('Pastes the clip as a path. Empty turns it off.'),
     })
     .prefault({}),
   discovery: z.object({ mdns: flag(false, 'Announce and look for the service with mDNS.') }).prefault({}),
