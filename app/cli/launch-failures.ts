@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 
 const USE_CLIPD = 'For the service with no window, run: claude-utils clipd';
 
-export const NO_DISPLAY = `There is no display for the tray app: neither DISPLAY nor WAYLAND_DISPLAY is set. ${USE_CLIPD}`;
+export const NO_DISPLAY = `There is no display for the tray app: neither DISPLAY nor WAYLAND_DISPLAY names one. ${USE_CLIPD}`;
 
 /** The failures that come before any code of ours runs, each with its fix. */
 export function chromiumFailure(stderr: string, electron: string): string | undefined {
@@ -16,6 +16,9 @@ export function chromiumFailure(stderr: string, electron: string): string | unde
   }
   if (/Missing X server|cannot open display|Failed to connect to Wayland/i.test(stderr)) {
     return `The display named by DISPLAY or WAYLAND_DISPLAY can't be opened. ${USE_CLIPD}`;
+  }
+  if (/X connection error|XIO: +fatal|Failed to shutdown|Lost connection to Wayland/i.test(stderr)) {
+    return 'The connection to the display was lost, which ends the tray app. The history is safe; start it again.';
   }
   const library = /error while loading shared libraries: ([^:]+)/.exec(stderr)?.[1];
   return (

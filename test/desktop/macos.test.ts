@@ -1,8 +1,8 @@
 // The macOS adapter above its native calls.
 import { afterEach, beforeEach, expect, test } from 'vitest';
-import { capture, OFFER_MARK } from '../../app/clipboard/capture';
+import { capture } from '../../app/clipboard/capture';
 import { Watcher } from '../../app/clipboard/watcher';
-import { FILES, HTML, PNG, TEXT, type Desktop } from '../../app/desktop/desktop';
+import { OFFER_MARK, FILES, HTML, PNG, TEXT, type Desktop } from '../../app/desktop/desktop';
 import { fileList } from '../../app/desktop/file-list';
 import { clipboardOf } from '../../app/desktop/macos/clipboard';
 import { stringsOfPlist } from '../../app/desktop/macos/formats';

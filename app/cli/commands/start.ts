@@ -21,7 +21,7 @@ interface StartOptions {
 }
 
 const START_DEADLINE_MS = 60_000;
-/** Chromium says why it can't start within its first few lines. */
+/** Chromium says why it ended within its last few lines. */
 const KEPT_STDERR_LENGTH = 8192;
 
 /** Left alone, Chromium goes by XDG_SESSION_TYPE, which can be missing or stale. */
@@ -37,6 +37,8 @@ async function launch(electron: string, { port, write }: StartOptions, options: 
     `--home=${ensureHome()}`,
     ...(port ? ['--port', String(port)] : []),
     ...(write ? ['--write'] : []),
+    // A detached app can't tell that a person is watching.
+    ...(process.stdout.isTTY ? ['--welcome'] : []),
     ...(await displayFlags()),
     // Chromium refuses to run as root with its sandbox on.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
@@ -50,7 +52,7 @@ async function runInForeground(electron: string, options: StartOptions): Promise
   process.stderr.on('error', () => undefined);
   child.stderr?.on('data', (chunk: Buffer) => {
     process.stderr.write(chunk);
-    if (said.length < KEPT_STDERR_LENGTH) said += chunk.toString();
+    said = (said + chunk.toString()).slice(-KEPT_STDERR_LENGTH);
   });
   const drained = once(child, 'close').catch(() => undefined);
   const code = await attend(child);
