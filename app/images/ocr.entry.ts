@@ -7,6 +7,7 @@ import { createWorker, OEM, PSM } from 'tesseract.js';
 import { serve } from '../system/rpc';
 import { loadSharp, withImage } from './decode';
 import { inkOnWhite } from './ocr-ink';
+import { repairCredentials } from './ocr-repair';
 
 /** A whole 8K screen; anything larger is scaled down. */
 const MAX_SOURCE_PIXELS = 36_000_000;
@@ -57,8 +58,7 @@ const api = {
   async recognize(image: Uint8Array): Promise<string> {
     const page = await withImage(image, toPage);
     const { data } = await (await readerStarted).recognize(page);
-    // Recognition often reads "://" with a gap in it, which would hide the password in a URL from the mask.
-    return data.text.replace(/(?<=\w) ?: ?\/ ?\/ ?(?=\S{1,300}@)/g, '://').trim();
+    return repairCredentials(data.text).trim();
   },
 };
 
