@@ -1,5 +1,6 @@
 import { BrowserWindow, nativeTheme, screen, type IpcMainInvokeEvent, type Session } from 'electron';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { App } from '../app/desktop/desktop';
 import type { Service } from '../app/service/service';
 import { withDeadline } from '../app/system/deadline';
@@ -13,6 +14,8 @@ import { PAGE_URL } from './session';
 
 const SIZE = { width: 780, height: 496 };
 const DESKTOP_DEADLINE_MS = 1000;
+/** Time for whoever waits on the launch, such as `start`, to be answered. */
+const PRELOAD_DELAY_MS = 40;
 /** Focus leaves and returns at once when a keyboard is plugged in, or a virtual one starts typing. */
 const BLUR_GRACE_MS = 80;
 /** A page that dies this often, unseen, is left dead until it is next asked for. */
@@ -67,30 +70,21 @@ export class PickerWindow {
   readonly pageDrawn = new Emitter();
   readonly #hidden = new Emitter();
   readonly onHidden = this.#hidden.on;
-  readonly #window: BrowserWindow;
   readonly #locatePointer = pointerLocator();
+  #created: BrowserWindow | undefined;
   #loaded: Promise<void> | undefined;
   #crashes = 0;
   #blurred: NodeJS.Timeout | undefined;
   #visit: Visit | undefined;
 
   constructor(
-    session: Session,
-    private readonly service: Pick<Service, 'paster' | 'notices'>,
+    private readonly session: Session,
+    private readonly service: Pick<Service, 'paster' | 'notices' | 'history'>,
   ) {
-    const window = (this.#window = createWindow(session));
-    window.on('focus', () => clearTimeout(this.#blurred));
-    window.on('blur', () => {
-      const visit = this.#visit;
-      if (visit) this.#blurred = setTimeout(() => this.#visit === visit && this.hide(), BLUR_GRACE_MS);
-    });
-    window.on('close', (event) => {
-      event.preventDefault();
-      this.hide();
-    });
-    window.on('unresponsive', () => this.restart());
-    window.webContents.on('render-process-gone', (_event, { reason }) => this.#recover(reason));
-    void this.#load();
+    // Making a window takes this thread and a processor for a while, so the first copy is stored before it.
+    void ifPrompt(service.history.usage())
+      .then(() => sleep(PRELOAD_DELAY_MS))
+      .then(() => this.#load());
   }
 
   /** Undefined while the window is hidden. */
@@ -140,6 +134,26 @@ export class PickerWindow {
 
   isSender({ senderFrame }: IpcMainInvokeEvent): boolean {
     return senderFrame === this.#window.webContents.mainFrame && senderFrame.url === PAGE_URL;
+  }
+
+  get #window(): BrowserWindow {
+    return (this.#created ??= this.#create());
+  }
+
+  #create(): BrowserWindow {
+    const window = createWindow(this.session);
+    window.on('focus', () => clearTimeout(this.#blurred));
+    window.on('blur', () => {
+      const visit = this.#visit;
+      if (visit) this.#blurred = setTimeout(() => this.#visit === visit && this.hide(), BLUR_GRACE_MS);
+    });
+    window.on('close', (event) => {
+      event.preventDefault();
+      this.hide();
+    });
+    window.on('unresponsive', () => this.restart());
+    window.webContents.on('render-process-gone', (_event, { reason }) => this.#recover(reason));
+    return window;
   }
 
   #load(): Promise<void> {
