@@ -15,12 +15,21 @@ export interface TextPreview {
   whole: boolean;
 }
 
-export async function textPreview({ history }: Service, id: number): Promise<TextPreview | undefined> {
+/** At least as much as is shown. */
+async function shownText({ history }: Service, id: number): Promise<Buffer | undefined> {
+  const head = await history.head(id, PREVIEW_BYTES + 1);
+  if (!head || head.item.kind === 'image') return undefined;
+  if (head.item.kind !== 'files' && !head.item.sensitive) return head.data;
   const clip = (await history.get(id))?.clip;
-  if (!clip || clip.kind === 'image') return undefined;
-  let shown = clip.kind === 'files' ? Buffer.from(filePaths(clip.data).join('\n')) : clip.data;
+  if (!clip) return undefined;
+  const whole = clip.kind === 'files' ? Buffer.from(filePaths(clip.data).join('\n')) : clip.data;
   // Masked before it is cut: half a credential would not be recognised.
-  if (clip.sensitive) shown = Buffer.from((await maskSecrets(shown.toString())).text);
+  return clip.sensitive ? Buffer.from((await maskSecrets(whole.toString())).text) : whole;
+}
+
+export async function textPreview(service: Service, id: number): Promise<TextPreview | undefined> {
+  const shown = await shownText(service, id);
+  if (!shown) return undefined;
   const text = new TextDecoder().decode(shown.subarray(0, PREVIEW_BYTES), { stream: true });
   return { text, whole: shown.length <= PREVIEW_BYTES };
 }

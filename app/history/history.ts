@@ -55,6 +55,8 @@ export interface History {
   search(query: HistoryQuery): Promise<HistoryPage>;
   /** The whole clip, unmasked. */
   get(id: number): Promise<{ item: HistoryItem; clip: Clip } | undefined>;
+  /** The first bytes of a clip's content, unmasked. Unlike `get`, it is quick for the largest clip. */
+  head(id: number, bytes: number): Promise<{ item: HistoryItem; data: Buffer } | undefined>;
   thumbnail(id: number): Promise<Buffer | undefined>;
   /** The text in an image clip, unmasked, recognised now if need be. */
   imageText(id: number): Promise<string | undefined>;

@@ -5,6 +5,7 @@ import { Emitter } from '../system/emitter';
 import { codeOf, messageOf } from '../system/errors';
 import { MiB } from '../system/limits';
 import type { Notices } from '../system/notices';
+import { asBuffer } from '../system/rpc';
 import { revive } from './entry';
 import type { History, HistoryLimits } from './history';
 import { ImageJobs } from './image-jobs';
@@ -103,6 +104,11 @@ export function openHistory({ home, settings, notices, images }: HistoryOptions)
     async get(id) {
       const found = await worker.call('get', id);
       return found && { item: found.item, clip: revive(found.clip) };
+    },
+
+    async head(id, bytes) {
+      const found = await worker.call('head', id, bytes);
+      return found && { item: found.item, data: asBuffer(found.data) };
     },
 
     thumbnail: (id) => jobs.thumbnail(id),

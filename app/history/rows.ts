@@ -41,6 +41,11 @@ export function readFormats(sql: Connection, id: number): Map<string, Buffer> {
   return new Map(sql.all<{ name: string; data: Buffer }>(select, ...formatRangeOf(id)).map((f) => [f.name, f.data]));
 }
 
+export function readHead(sql: Connection, id: number, bytes: number): Buffer {
+  const select = 'SELECT substr(data, 1, ?) FROM formats WHERE id = ?';
+  return sql.column<Buffer>(select, bytes, id * FORMATS_PER_CLIP)[0] ?? Buffer.alloc(0);
+}
+
 export function readText(sql: Connection, id: number): MaskedText | undefined {
   const row = sql.get<{ text: string; masked: number }>('SELECT text, masked FROM texts WHERE id = ?', id);
   return row && { text: row.text, masked: Boolean(row.masked) };

@@ -9,7 +9,7 @@ import type { HistoryLimits, HistoryQuery } from './history';
 import type { Importer } from './importer';
 import type { Keeper } from './keeper';
 import { budgetOf, loadOf } from './limits';
-import { itemOf, readClip, readEntry, readHash, readText } from './rows';
+import { itemOf, readClip, readEntry, readHash, readHead, readText } from './rows';
 import { search } from './search';
 import { entryOf, mask } from './searchable';
 import type { ImageTask } from './shelf';
@@ -88,6 +88,12 @@ export function workerApi(home: string, keeper: Keeper) {
       keeper.read((store) => {
         const found = store.find(id);
         return found && { item: itemOf(found.row), clip: readClip(found.shelf.sql, found.row) };
+      }),
+
+    head: (id: number, bytes: number) =>
+      keeper.read((store) => {
+        const found = store.find(id);
+        return found && { item: itemOf(found.row), data: readHead(found.shelf.sql, id, bytes) };
       }),
 
     pin: (id: number, pinned: boolean, limits: Limits) =>

@@ -14,9 +14,9 @@ import { openDesk, settled, type Desk } from './desk';
 import { freshPage, freshScreenshot } from './inputs';
 import { printRow, report, verdict } from './measure';
 
-/** Long enough for helper processes to exit and for memory to be given back. */
-const REST_MS = 15_000;
-const WATCH_MS = 15_000;
+/** Until helper processes have exited, and Chromium has made the one collection that follows activity. */
+const REST_MS = { tray: 40_000, clipd: 8000 };
+const WATCH_MS = 10_000;
 
 /** PSS divides a shared page among its users, and this test runs on Electron too. So what is measured gets a copy. */
 function ownElectron({ sandbox }: Desk) {
@@ -33,7 +33,7 @@ async function restingOurs(kind: 'tray' | 'clipd', name: string) {
   await until(async () => (await desk.call('history.search', { kind: 'image', query: 'e' })).items.length, 120_000);
   await copier.copy({ 'image/png': freshScreenshot('4K') });
   await settled(service, 1000);
-  await sleep(REST_MS);
+  await sleep(REST_MS[kind]);
 
   expect(await copier.owns()).toBe(true);
   const [reads, cpu] = [copier.requests.length, cpuMilliseconds(service.pid!)];
