@@ -55,7 +55,9 @@ export class Shortcuts {
 
     for (const name of Object.keys(PURPOSES) as ShortcutName[]) {
       const problem = shortcuts[name] && register(name, shortcuts[name], this.actions[name]);
-      const keys = shortcuts[name].replace('CommandOrControl', process.platform === 'darwin' ? 'Cmd' : 'Ctrl');
+      const keys = shortcuts[name]
+        .replace('CommandOrControl', process.platform === 'darwin' ? 'Cmd' : 'Ctrl')
+        .replace('Control', 'Ctrl');
       if (problem) notices.raise(`shortcuts.${name}`, `${keys} can't ${PURPOSES[name]}: ${problem}.`);
       else notices.clear(`shortcuts.${name}`);
     }

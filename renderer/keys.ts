@@ -33,6 +33,9 @@ const MAC_CAPS = { ...CAPS, Mod: '⌘', Cmd: '⌘', Command: '⌘', Ctrl: '⌃',
 /** What is printed on each key of a chord or an accelerator. */
 export function keyCaps(chord: string, isMac: boolean): string[] {
   const caps: Record<string, string> = isMac ? MAC_CAPS : CAPS;
-  const names = chord.replace(/CommandOrControl|CmdOrCtrl/i, 'Mod').split('+');
+  const names = chord
+    .replace(/CommandOrControl|CmdOrCtrl/i, 'Mod')
+    .replace(/Control/i, 'Ctrl')
+    .split('+');
   return names.map((name) => caps[name] ?? name);
 }

@@ -34,6 +34,8 @@ describe('keys', () => {
 
   it("shows an accelerator in each system's signs", () => {
     expect(keyCaps('CommandOrControl+Alt+V', true)).toEqual(['⌘', '⌥', 'V']);
+    expect(keyCaps('Control+Alt+V', true)).toEqual(['⌃', '⌥', 'V']);
+    expect(keyCaps('Control+Alt+V', false)).toEqual(['Ctrl', 'Alt', 'V']);
     expect(keyCaps('CommandOrControl+Alt+V', false)).toEqual(['Ctrl', 'Alt', 'V']);
   });
 });
