@@ -60,7 +60,12 @@ test('apt trusts the signed index, fetches the package, and refuses one that was
     response.writeHead(file ? 200 : 404).end(file && readFileSync(join(folder, file)));
   });
   const root = join(folder, '../apt');
-  for (const part of ['etc/apt/preferences.d', 'var/lib/apt/lists/partial', 'var/cache/apt/archives/partial']) {
+  for (const part of [
+    'etc/apt/apt.conf.d',
+    'etc/apt/preferences.d',
+    'var/lib/apt/lists/partial',
+    'var/cache/apt/archives/partial',
+  ]) {
     mkdirSync(join(root, part), { recursive: true });
   }
   writeFileSync(join(root, 'key.asc'), read('claude-utils.asc'));
