@@ -1,20 +1,27 @@
 import { app } from 'electron';
+import { isatty } from 'node:tty';
 import type { Service } from '../app/service/service';
 import { withDeadline } from '../app/system/deadline';
 import { explainKeyHook } from './accessibility';
 import { FirstRun } from './first-run';
 import { serveWindow } from './ipc';
-import { launchedBy, startedByHand } from './launch';
+import { APP_NAME, launchedBy, startedByHand } from './launch';
 import { followLoginSetting } from './login-item';
 import { Pasting } from './pasting';
 import { PickerWindow } from './picker-window';
 import { pictureOf } from './previews';
 import { openSession } from './session';
-import { Shortcuts } from './shortcuts';
+import { printedKeys, Shortcuts } from './shortcuts';
 import { openTray } from './tray';
 import { publishState } from './window-state';
 
 const FIRST_READ_MS = 300;
+
+/** A terminal that the app was started in would otherwise show nothing but Chromium's own messages. */
+function sayRunning({ picker }: Shortcuts): void {
+  const opener = picker ? printedKeys(picker) : `"${APP_NAME} show"`;
+  console.log(`${APP_NAME} is running. ${opener} opens your history, and Ctrl+C here quits.`);
+}
 
 /** Everything that a person sees or presses. It lasts as long as the process. */
 export async function openShell(service: Service): Promise<{ show(): void }> {
@@ -34,10 +41,11 @@ export async function openShell(service: Service): Promise<{ show(): void }> {
 
   serveWindow({ service, picker, pasting, shortcuts, firstRun });
   publishState(service, firstRun, picker);
-  openTray(service, picker, pasting);
+  openTray(service, picker, pasting, shortcuts);
   followLoginSetting(service);
   explainKeyHook(service.settings);
 
+  if (isatty(1)) sayRunning(shortcuts);
   if (firstRun.pending && startedByHand) void picker.show('welcome');
   else if (launchedBy === 'desktop') void picker.show();
   return { show: () => void picker.show() };

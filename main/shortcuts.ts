@@ -11,6 +11,9 @@ const WAYLAND_REMEDIES: Record<ShortcutName, string> = {
   pastePath: 'Use Alt+Enter in the picker',
 };
 
+export const printedKeys = (accelerator: string): string =>
+  accelerator.replace('CommandOrControl', process.platform === 'darwin' ? 'Cmd' : 'Ctrl').replace('Control', 'Ctrl');
+
 /** Why the shortcut can't be had, if it can't. */
 function register(name: ShortcutName, accelerator: string, action: () => void): string | undefined {
   try {
@@ -37,6 +40,13 @@ export class Shortcuts {
     service.settings.onChange(() => this.#apply());
   }
 
+  /** The keys that open the picker, if any do. */
+  get picker(): string | undefined {
+    const { settings, notices } = this.service;
+    const isRefused = notices.list().some(({ topic }) => topic === 'shortcuts.picker');
+    return isRefused ? undefined : settings.current.shortcuts.picker || undefined;
+  }
+
   /** Lets the keys through to the window while it records a new shortcut. */
   suspend(suspended: boolean): void {
     this.#suspended = suspended;
@@ -55,10 +65,8 @@ export class Shortcuts {
 
     for (const name of Object.keys(PURPOSES) as ShortcutName[]) {
       const problem = shortcuts[name] && register(name, shortcuts[name], this.actions[name]);
-      const keys = shortcuts[name]
-        .replace('CommandOrControl', process.platform === 'darwin' ? 'Cmd' : 'Ctrl')
-        .replace('Control', 'Ctrl');
-      if (problem) notices.raise(`shortcuts.${name}`, `${keys} can't ${PURPOSES[name]}: ${problem}.`);
+      if (problem)
+        notices.raise(`shortcuts.${name}`, `${printedKeys(shortcuts[name])} can't ${PURPOSES[name]}: ${problem}.`);
       else notices.clear(`shortcuts.${name}`);
     }
   }

@@ -12,13 +12,17 @@ export function menuLabel(text: string): string {
   return line.replaceAll('&', '&&') || 'Blank text';
 }
 
-const clipLabel = ({ kind, width, height, preview }: HistoryItem) =>
-  kind === 'image' ? `Image ${width} × ${height}` : menuLabel(preview);
+/** Screenshots share a size, so the time tells them apart. */
+function clipLabel({ kind, width, height, preview, copiedAt }: HistoryItem): string {
+  if (kind !== 'image') return menuLabel(preview);
+  return `Image ${width} × ${height}, ${new Date(copiedAt).toTimeString().slice(0, 5)}`;
+}
 
 export function trayMenu(
   service: Pick<Service, 'host' | 'notices' | 'mayWrite'>,
   recent: HistoryItem[],
   actions: { show(view: View): void; copy(id: number): void },
+  shortcut?: string,
 ): MenuItemConstructorOptions[] {
   const { host, notices } = service;
   const toggle = (label: string, checked: boolean, set: (on: boolean) => void): MenuItemConstructorOptions => ({
@@ -29,7 +33,7 @@ export function trayMenu(
   });
   const clips = recent.map((item) => ({ label: clipLabel(item), click: () => actions.copy(item.id) }));
   return [
-    { label: 'Open History', click: () => actions.show('clips') },
+    { label: 'Open History', accelerator: shortcut, registerAccelerator: false, click: () => actions.show('clips') },
     ...notices.list().map(({ message }) => ({ label: `⚠ ${menuLabel(message)}`, click: () => actions.show('clips') })),
     { type: 'separator' },
     { label: clips.length > 0 ? 'Copy a Recent Clip' : 'No Clips Yet', enabled: false },

@@ -6,6 +6,7 @@ import type { View } from './bridge';
 import { APP_NAME } from './launch';
 import type { Pasting } from './pasting';
 import type { PickerWindow } from './picker-window';
+import type { Shortcuts } from './shortcuts';
 import { trayMenu } from './tray-menu';
 
 const RECENT_CLIPS = 8;
@@ -19,8 +20,8 @@ function iconFile(paused: boolean): string {
   return join(packageRoot, 'assets/tray', `${name}${process.platform === 'linux' ? '@3x' : ''}.png`);
 }
 
-export function openTray(service: Service, picker: PickerWindow, pasting: Pasting): void {
-  const { host, history, notices } = service;
+export function openTray(service: Service, picker: PickerWindow, pasting: Pasting, shortcuts: Shortcuts): void {
+  const { host, history, notices, settings } = service;
   const actions = {
     show: (view: View) => void picker.show(view),
     copy: (id: number) => void pasting.pick([id], 'natural', true),
@@ -36,11 +37,11 @@ export function openTray(service: Service, picker: PickerWindow, pasting: Pastin
     const recent = await history.search({ limit: RECENT_CLIPS }).catch(() => undefined);
     if (icon !== iconFile(host.paused)) tray.setImage((icon = iconFile(host.paused)));
     tray.setToolTip(host.paused ? `${APP_NAME} (paused)` : APP_NAME);
-    tray.setContextMenu(Menu.buildFromTemplate(trayMenu(service, recent?.items ?? [], actions)));
+    tray.setContextMenu(Menu.buildFromTemplate(trayMenu(service, recent?.items ?? [], actions, shortcuts.picker)));
   }
 
   let due: NodeJS.Timeout | undefined;
-  for (const onChange of [history.onChange, host.onChange, notices.onChange]) {
+  for (const onChange of [history.onChange, host.onChange, notices.onChange, settings.onChange]) {
     onChange(() => {
       due ??= setTimeout(() => {
         due = undefined;

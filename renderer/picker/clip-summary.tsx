@@ -2,6 +2,7 @@
 import { Files, Image, KeyRound, Link, TextAlignStart } from 'lucide-react';
 import type { HistoryItem } from '../../app/history/history';
 import { Highlighted, firstMatch } from './highlighted';
+import { imageCaption } from './image-caption';
 
 const ICONS = { text: TextAlignStart, link: Link, image: Image, files: Files };
 /** A match further in than this would be cut off, so the line starts closer to it. */
@@ -30,7 +31,7 @@ export function ClipTitle({ item, query }: { item: HistoryItem; query: string })
   if (item.kind === 'image' && match === undefined) {
     return (
       <span className="title">
-        Image <span className="faint">{`${item.width} × ${item.height}`}</span>
+        Image <span className="faint">{imageCaption(item)}</span>
       </span>
     );
   }

@@ -6,14 +6,14 @@ import { useAnswer } from '../parts/use-answer';
 import { Line } from './setting';
 
 export function ConnectClaude() {
-  const [attempt, setAttempt] = useState<{ busy?: boolean; done?: string; problem?: string }>({});
-  const connected = useAnswer(() => call('isClaudeConnected')) || attempt.done !== undefined;
+  const [attempt, setAttempt] = useState<{ busy?: boolean; done?: boolean; problem?: string }>({});
+  const connected = useAnswer(() => call('isClaudeConnected')) || attempt.done === true;
 
   function connect(): void {
     if (attempt.busy || connected) return;
     setAttempt({ busy: true });
     call('connectClaude').then(
-      (done) => setAttempt({ done }),
+      () => setAttempt({ done: true }),
       (error) => setAttempt({ problem: messageOf(error) }),
     );
   }
@@ -21,7 +21,11 @@ export function ConnectClaude() {
   return (
     <Line
       label="Claude Code"
-      detail={attempt.done ?? 'Let it read the clipboard and search recent clips.'}
+      detail={
+        attempt.done
+          ? 'Its next session has the clipboard tools.'
+          : 'Let it read the clipboard and search recent clips.'
+      }
       problem={attempt.problem}
     >
       <button className={connected ? 'connected' : 'button primary'} aria-disabled={connected} onClick={connect}>

@@ -4,6 +4,7 @@ import { autostartEntry, launchAgent } from '../../main/login-files';
 import { boundsAt } from '../../main/placement';
 import { menuLabel, trayMenu } from '../../main/tray-menu';
 import { chordOf, keyCaps } from '../../renderer/keys';
+import { imageCaption } from '../../renderer/picker/image-caption';
 
 describe('placement', () => {
   it('is inside the work area, wherever the pointer and however small the screen', () => {
@@ -66,6 +67,14 @@ describe('the tray menu', () => {
       ['requestStop', undefined],
     ]);
   });
+});
+
+describe("an image's caption", () => {
+  it.each([
+    ['its text', 'TypeError: cannot read length (list.tsx:42)', 'TypeError: cannot read length (list.tsx:42)'],
+    ['its size, if it has no text', '900 × 1200', '900 × 1200'],
+    ['its size, if its text is noise', 'a - Te 7 ‘ h ~ / AN ; 5, | i | Seo', '900 × 1200'],
+  ])('is %s', (_name, preview, caption) => expect(imageCaption({ preview, width: 900, height: 1200 })).toBe(caption));
 });
 
 describe('login files', () => {
