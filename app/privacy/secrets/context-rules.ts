@@ -23,6 +23,30 @@ const curlPassword: Rule = {
     !/^\d+$/.test(password),
 };
 
+const mysqlPassword: Rule = {
+  label: 'password',
+  pattern: /\s-p["']?(?<secret>[^\s"'`]{6,512})/dg,
+  accept: (password, _, { input, index }) =>
+    !isPlaceholder(password) &&
+    /\b(?:mysql|mariadb)\w*(?: [^\n|;&]*)?$/.test(input.slice(Math.max(0, index - 200), index)),
+};
+
+const netrcPassword: Rule = {
+  label: 'password',
+  pattern: /machine\s{1,8}\S{1,256}\s{1,16}login\s{1,8}\S{1,256}\s{1,16}password\s{1,8}(?<secret>\S{1,512})/dg,
+  accept: (password) => !isPlaceholder(password),
+};
+
+/** Which of a header's cookies is the session can't be told, so one random value masks them all. */
+const cookies: Rule = {
+  label: 'cookies',
+  pattern: /cookie: (?<secret>[\w.-]{1,64}=[^\r\n'"`]*)/dgi,
+  accept: (list) =>
+    list
+      .split(/;\s*/, 200)
+      .some((pair) => /=[\w%.+/:=-]{16}/.test(pair) && looksRandom(pair.slice(pair.indexOf('=') + 1))),
+};
+
 const HEADER_VALUE = raw`(?<secret>[\w.~+/:|-]{8}[\w.~+/:|-]*={0,2})`;
 const isUserAndPassword = (base64: string) =>
   /^[ -9;-~]*:[ -~]*$/.test(Buffer.from(base64.slice(0, 1024), 'base64').toString('latin1'));
@@ -92,4 +116,13 @@ const assignment: Rule = {
 };
 
 /** The more specific first: where two overlap, the first gives the label. */
-export const CONTEXT_RULES = [awsSecretKey, urlPassword, curlPassword, authorization, assignment];
+export const CONTEXT_RULES = [
+  awsSecretKey,
+  urlPassword,
+  curlPassword,
+  mysqlPassword,
+  netrcPassword,
+  cookies,
+  authorization,
+  assignment,
+];
