@@ -9,6 +9,8 @@ import { entryOf, mask } from './searchable';
 
 const invalid = (message: string) => new UserError('invalid_input', message);
 
+const ONE_A_LINE = 'Each line must be one object, like {"text": "…"}.';
+
 const base64 = z.base64().transform((text) => Buffer.from(text, 'base64'));
 const time = z.union([z.int().min(0), z.iso.datetime({ offset: true }).transform(Date.parse).pipe(z.int().min(0))], {
   error: 'expected milliseconds since 1970, or an ISO date and time',
@@ -32,11 +34,14 @@ const lineSchema = z.object({
 export type Imported = Entry & { dated: boolean };
 
 function parseJson(text: string): unknown {
+  if (text.startsWith('[')) throw invalid(`It starts a JSON array. ${ONE_A_LINE}`);
   try {
     return JSON.parse(text);
   } catch {
     // The parser's own message quotes the line.
-    throw invalid('It is not valid JSON. Each line must be one object, like {"text": "…"}.');
+    throw invalid(
+      `${text.includes('}\r{') ? 'Its lines end in CR alone, not LF or CRLF' : 'It is not valid JSON'}. ${ONE_A_LINE}`,
+    );
   }
 }
 

@@ -1,4 +1,5 @@
 // What image bytes really are. Each format is walked to its end, without decoding; bytes after the end are ignored.
+import { crc32 } from 'node:zlib';
 import { UserError } from '../system/errors';
 import { MAX_IMAGE_PIXELS } from '../system/limits';
 import { bmpLayout } from './bmp-layout';
@@ -10,14 +11,23 @@ type Size = Pick<ImageInfo, 'width' | 'height'>;
 
 const textAt = (bytes: Buffer, at: number, length: number) => bytes.toString('latin1', at, at + length);
 
+/** A clip's bytes are inspected at each use, but need summing only once. */
+const intactPngs = new WeakSet<Buffer>();
+
 function png(bytes: Buffer): Size | undefined {
   if (textAt(bytes, 12, 4) !== 'IHDR') return undefined;
   let hasPixels = false;
   for (let at = 8; at + 12 <= bytes.length; at += 12 + bytes.readUInt32BE(at)) {
     const chunk = textAt(bytes, at + 4, 4);
     if (!/^[a-z]{4}$/i.test(chunk)) break;
-    hasPixels ||= chunk === 'IDAT';
-    if (chunk === 'IEND' && hasPixels) return { width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) };
+    if (chunk === 'IDAT') {
+      const end = at + 8 + bytes.readUInt32BE(at);
+      if (!intactPngs.has(bytes) && crc32(bytes.subarray(at + 4, end)) !== bytes.readUInt32BE(end)) break;
+      hasPixels = true;
+    } else if (chunk === 'IEND' && hasPixels) {
+      intactPngs.add(bytes);
+      return { width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) };
+    }
   }
   return undefined;
 }

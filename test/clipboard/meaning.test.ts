@@ -68,6 +68,7 @@ test.each([
 test('a damaged image is an error, or gives way to its text', async () => {
   await expect(meaning({ [PNG]: cutShort })).rejects.toThrow(/cut short/);
   await expect(meaning({ [TEXT]: cutShort })).rejects.toThrow(/cut short/);
+  await expect(meaning({ [PNG]: Buffer.from(png).fill(0, 70, 80) })).rejects.toThrow(/no image/);
   await expect(meaning({ [PNG]: '<html>' })).rejects.toThrow(/no image/);
   expect((await meaning({ [PNG]: cutShort, [TEXT]: 'https://example.com/a' })).type).toBe(TEXT);
 });
