@@ -1,11 +1,14 @@
 // Keeps a copy pasteable after the command or app that set it has exited, as xclip does. Ends with the next copy.
 import { once } from 'node:events';
+import { close } from 'node:fs';
 import type { Config } from '../config/schema';
 import { openDesktop } from '../desktop/open';
 import { asBuffer } from '../system/rpc';
 
 async function hold(): Promise<void> {
-  const desktop = await openDesktop(process.argv[2] as Config['backend']);
+  const [backend, ...inherited] = process.argv.slice(2);
+  await Promise.all(inherited.map((descriptor) => new Promise((closed) => close(Number(descriptor), closed))));
+  const desktop = await openDesktop(backend as Config['backend']);
   const serial = await desktop.serial();
   process.once('disconnect', abandon).send?.('ready');
   const [{ formats, conditional }] = (await once(process, 'message')) as [
