@@ -75,4 +75,3 @@ export async function capture({ desktop, images, ignore }: CaptureContext, optio
   held.set(clip.type, clip.data);
   return captured({ clip, held, unread: formats.filter((format) => !held.has(format)), ours: false });
 }
-export { OFFER_MARK };

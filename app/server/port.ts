@@ -41,6 +41,9 @@ export function forgetPort(home: string): void {
   if (readEndpoint(home)?.pid === process.pid) rmSync(endpointPath(home), { force: true });
 }
 
+/** A service that stops cleanly takes its record along. */
+export const endedAbruptly = (home: string): boolean => Boolean(readEndpoint(home)) && !recordedPort(home);
+
 /** The port of this home's service, unless the process that recorded it has died. */
 export function recordedPort(home: string): number | undefined {
   const endpoint = readEndpoint(home);

@@ -5,6 +5,7 @@ import { ensureHome } from '../config/home';
 import type { Config } from '../config/schema';
 import type { Host } from '../core/host';
 import { openCore } from '../core/open';
+import type { Desktop } from '../desktop/desktop';
 import { openDesktop } from '../desktop/open';
 import { openHistory } from '../history/open';
 import { resolvePort } from '../server/port';
@@ -12,8 +13,9 @@ import { startServer } from '../server/start';
 import { withDeadline } from '../system/deadline';
 import { Emitter } from '../system/emitter';
 import { messageOf, UserError } from '../system/errors';
-import type { Log } from '../system/notices';
+import type { Log, Notices } from '../system/notices';
 import { attendDesktop } from './attend';
+import { onHomeDeleted } from './home-watch';
 import { fileLog } from './log';
 import { recordCopies } from './record';
 import type { Service, ServiceOptions } from './service';
@@ -60,10 +62,15 @@ async function runInTurn(steps: (() => unknown)[], log: Log): Promise<void> {
   }
 }
 
-async function openHostDesktop(backend: Config['backend'], { openElectronDesktop }: ServiceOptions) {
+async function openHostDesktop(backend: Config['backend'], { openElectronDesktop }: ServiceOptions, notices: Notices) {
   const viaElectron = backend === 'electron' || (backend === 'auto' && process.platform !== 'linux');
   if (!openElectronDesktop || !viaElectron) return openDesktop(backend);
-  return openElectronDesktop(await openDesktop(backend).catch(() => undefined));
+  notices.clear('native-layer');
+  const native = await openDesktop(backend).catch((error: unknown) => {
+    notices.raise('native-layer', `${messageOf(error)} Electron's clipboard is used alone, so paths can't be offered.`);
+    return undefined;
+  });
+  return openElectronDesktop(native);
 }
 
 export async function startService(options: ServiceOptions): Promise<Service> {
@@ -74,7 +81,10 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   const switches = new Switches(options.write ?? false);
   const core = await openCore({
     log,
-    resident: { open: (backend) => openHostDesktop(backend, options), veto: () => switches.veto() },
+    resident: {
+      open: (backend): Promise<Desktop> => openHostDesktop(backend, options, core.notices),
+      veto: () => switches.veto(),
+    },
   });
   const { settings, notices, images, link } = core;
   const stopped = new Emitter();
@@ -119,6 +129,10 @@ export async function startService(options: ServiceOptions): Promise<Service> {
     const attendance = attendDesktop(core, () => switches.changed.emit());
     shutdown = [
       settings.watch(),
+      onHomeDeleted(home, () => {
+        log(`${home} was deleted, so the service stops.`);
+        host.requestStop();
+      }),
       settings.onChange(() => switches.changed.emit()),
       attendance.stop,
       () =>

@@ -1,5 +1,5 @@
 // Owners that misbehave, secrets, limits and faults, seen from outside the service.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
@@ -156,7 +156,8 @@ test('after a kill while a path is on offer, the next start is clean', async () 
       () => true,
     ),
   );
-  await bridge.sandbox.startService();
+  expect((await bridge.sandbox.cli(['status'])).stdout).toContain('It was killed');
+  bridge.service = await bridge.sandbox.startService();
   expect([(await bridge.get()).type, (await bridge.previews())[0]]).toEqual(['empty', '40 × 30']);
 });
 
@@ -167,4 +168,10 @@ test('a lost display is reported, and found again when it returns', async () => 
   await XDisplay.start(bridge.sandbox, { name: bridge.display.name });
   await (await loadCopier(bridge.display.name)).copy({ UTF8_STRING: 'back again' });
   await expect.poll(bridge.previews).toContain('back again');
+});
+
+test('deleting the home stops the service, which says so', async () => {
+  rmSync(bridge.sandbox.home, { recursive: true });
+  await expect.poll(() => bridge.service.child.exitCode).toBe(0);
+  expect(bridge.service.stderr()).toContain('was deleted');
 });

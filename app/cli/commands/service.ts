@@ -1,7 +1,9 @@
 // `status`, `stop`, `show` and `paste-path`.
 import { readFileSync } from 'node:fs';
 import { findService } from '../../client/service';
+import { homeDir } from '../../config/home';
 import type { OutputOf } from '../../operations/operations';
+import { endedAbruptly } from '../../server/port';
 import { codeOf, UserError } from '../../system/errors';
 import { MiB } from '../../system/limits';
 import { using, type CommonOptions } from '../callers';
@@ -39,7 +41,10 @@ export async function status(options: CommonOptions): Promise<void> {
   const found = await serviceStatus(options);
   if (!found) {
     process.exitCode = 1;
-    return report(options, { running: false }, `${NOT_RUNNING} Start it with: claude-utils start`);
+    const how = endedAbruptly(homeDir())
+      ? ` It was killed, crashed or lost its display; the logs are in ${homeDir()}.`
+      : '';
+    return report(options, { running: false }, `${NOT_RUNNING}${how} Start it with: claude-utils start`);
   }
   const text = `claude-utils is running: ${describe(found)}.\n${table(rowsOf(found))}`;
   await report(options, { running: true, ...found }, text);

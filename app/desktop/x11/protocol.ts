@@ -24,7 +24,7 @@ export interface Replies {
   GetSelectionOwner: number;
   GetInputFocus: { focus: number };
   QueryTree: { parent: number; children: number[] };
-  QueryPointer: { child: number };
+  QueryPointer: { child: number; rootX: number; rootY: number };
   QueryKeymap: Buffer;
   QueryExtension: { present: number };
   GetKeyboardMapping: number[][];
