@@ -11,7 +11,7 @@ import { Pasting } from './pasting';
 import { PickerWindow } from './picker-window';
 import { pictureOf } from './previews';
 import { openSession } from './session';
-import { printedKeys, Shortcuts } from './shortcuts';
+import { Shortcuts } from './shortcuts';
 import { openTray } from './tray';
 import { publishState } from './window-state';
 
@@ -19,7 +19,7 @@ const FIRST_READ_MS = 300;
 
 /** A terminal that the app was started in would otherwise show nothing but Chromium's own messages. */
 function sayRunning({ picker }: Shortcuts): void {
-  const opener = picker ? printedKeys(picker) : `"${APP_NAME} show"`;
+  const opener = picker ?? `"${APP_NAME} show"`;
   console.log(`${APP_NAME} is running. ${opener} opens your history, and Ctrl+C here quits.`);
 }
 

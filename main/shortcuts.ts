@@ -11,7 +11,7 @@ const WAYLAND_REMEDIES: Record<ShortcutName, string> = {
   pastePath: 'Use Alt+Enter in the picker',
 };
 
-export const printedKeys = (accelerator: string): string =>
+const printedKeys = (accelerator: string): string =>
   accelerator.replace('CommandOrControl', process.platform === 'darwin' ? 'Cmd' : 'Ctrl').replace('Control', 'Ctrl');
 
 /** Why the shortcut can't be had, if it can't. */
@@ -40,11 +40,11 @@ export class Shortcuts {
     service.settings.onChange(() => this.#apply());
   }
 
-  /** The keys that open the picker, if any do. */
+  /** The keys that open the picker, as they are printed, if any do. */
   get picker(): string | undefined {
     const { settings, notices } = this.service;
     const isRefused = notices.list().some(({ topic }) => topic === 'shortcuts.picker');
-    return isRefused ? undefined : settings.current.shortcuts.picker || undefined;
+    return isRefused ? undefined : printedKeys(settings.current.shortcuts.picker) || undefined;
   }
 
   /** Lets the keys through to the window while it records a new shortcut. */

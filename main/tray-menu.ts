@@ -33,7 +33,8 @@ export function trayMenu(
   });
   const clips = recent.map((item) => ({ label: clipLabel(item), click: () => actions.copy(item.id) }));
   return [
-    { label: 'Open History', accelerator: shortcut, registerAccelerator: false, click: () => actions.show('clips') },
+    // GTK shows no `accelerator` in a tray's menu.
+    { label: shortcut ? `Open History (${shortcut})` : 'Open History', click: () => actions.show('clips') },
     ...notices.list().map(({ message }) => ({ label: `⚠ ${menuLabel(message)}`, click: () => actions.show('clips') })),
     { type: 'separator' },
     { label: clips.length > 0 ? 'Copy a Recent Clip' : 'No Clips Yet', enabled: false },

@@ -76,6 +76,7 @@ async function play(display: XDisplay, app: TrayApp, session: Tui) {
   await film.hold(1400, paste);
   await say(' why NaN? Related: ', paste);
 
+  await app.page.locator('.row', { hasText: 'Your cart' }).waitFor({ timeout: 120_000 });
   await app.open();
   await app.page.locator('.picture img').nth(1).waitFor();
   await app.page.screenshot({ path: inDocs('picker.png') });
