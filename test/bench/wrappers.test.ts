@@ -1,6 +1,7 @@
 // The wrappers beside `script` and `scp`.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { Staging } from '../../app/staging/staging';
 import { screenshotPng } from '../support/pictures';
@@ -8,7 +9,7 @@ import { Sandbox } from '../support/sandbox';
 import { Sshd } from '../support/sshd';
 import { bracketed } from '../support/x-display';
 import { CLI, Terminal } from '../terminal/terminal';
-import { compare } from './measure';
+import { compare, timed } from './measure';
 
 let sandbox: Sandbox;
 beforeAll(async () => {
@@ -48,6 +49,15 @@ test('key echo', async () => {
     warmUps: 50,
     ours: async () => void (await ours('a', 'a')),
     theirs: async () => void (await theirs('a', 'a')),
+  });
+  const afterPause = (type: typeof ours) => () => sleep(20).then(() => timed(() => type('a', 'a')));
+  await compare({
+    path: 'The same with 20 ms between keys',
+    beside: '`script`',
+    target: 1.5,
+    rounds: 100,
+    ours: afterPause(ours),
+    theirs: afterPause(theirs),
   });
 });
 

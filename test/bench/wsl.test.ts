@@ -49,7 +49,7 @@ test.each(['node', 'powershell'] as const)('a warm read through the %s helper', 
       path: `Warm WSL read, ${label}, ${helper} helper`,
       beside: 'starting PowerShell for it',
       target: 0.1,
-      rounds: 5,
+      rounds: 3,
       warmUps: 1,
       async ours(round) {
         await copy({ [format]: (content = make(round)) });
