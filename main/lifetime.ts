@@ -15,7 +15,12 @@ export function liveWith(starting: Promise<Service>): void {
     event.preventDefault();
     stop();
   });
-  onTermination(stop);
+  const stopListening = onTermination(stop);
+  // While it starts, Chromium puts in handlers of its own, which let a second signal kill the process.
+  void app.whenReady().then(() => {
+    stopListening();
+    onTermination(stop);
+  });
   // Unhandled, this event quits the app.
   app.on('window-all-closed', () => {});
 

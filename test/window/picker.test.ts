@@ -351,4 +351,13 @@ describe('the app', () => {
     await until(() => child.exitCode !== null || child.signalCode);
     expect(child.exitCode).toBe(0);
   });
+
+  it('quits cleanly on Ctrl+C, which reaches it from both the terminal and the CLI', async () => {
+    const { child } = await sandbox.startService('tray');
+    await sandbox.cli(['show']);
+    await until(() => app.isOpen());
+    process.kill(-child.pid!, 'SIGINT');
+    await until(() => child.exitCode !== null || child.signalCode);
+    expect(child.exitCode).toBe(0);
+  });
 });
