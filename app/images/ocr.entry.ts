@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { constants, setPriority } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Sharp } from 'sharp';
-import { createWorker, OEM, PSM } from 'tesseract.js';
+import { createWorker, OEM, PSM, type Word } from 'tesseract.js';
 import { serve } from '../system/rpc';
 import { loadSharp, withImage } from './decode';
 import { inkOnWhite } from './ocr-ink';
@@ -54,11 +54,17 @@ async function toPage(open: () => Sharp): Promise<Buffer> {
   return scaled(ink, width, height, zoom).toColourspace('b-w').png({ compressionLevel: 1 }).toBuffer();
 }
 
+/** In a photo, Tesseract finds many stray letters, and is sure of no word. A long one may be a hash or a key. */
+const isNoise = (words: Word[]) =>
+  words.length > 5 &&
+  !words.some(({ text, confidence }) => text.length >= 12 || (confidence >= 80 && /[\p{L}\d]{3}/u.test(text)));
+
 const api = {
   async recognize(image: Uint8Array): Promise<string> {
     const page = await withImage(image, toPage);
-    const { data } = await (await readerStarted).recognize(page);
-    return repairCredentials(data.text).trim();
+    const { data } = await (await readerStarted).recognize(page, {}, { blocks: true });
+    const lines = (data.blocks ?? []).flatMap(({ paragraphs }) => paragraphs).flatMap((paragraph) => paragraph.lines);
+    return isNoise(lines.flatMap(({ words }) => words)) ? '' : repairCredentials(data.text).trim();
   },
 };
 

@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
+import { pbkdf2Sync, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync } from 'node:fs';
 import { getPriority, tmpdir } from 'node:os';
@@ -137,6 +137,13 @@ test('bad images are refused by cause, and the next one works', async () => {
 });
 
 describe('OCR', () => {
+  test('finds no text in blotches', async () => {
+    const blotches = sharp(pbkdf2Sync('', '', 1, 4800, 'sha512'), {
+      raw: { width: 80, height: 60, channels: 1 },
+    });
+    expect(await shared.recognize(await blotches.resize(800).png().toBuffer())).toBe('');
+  });
+
   test('reads small text on light and dark panels, a button and dim terminal colours', async () => {
     const found = await shared.recognize(fixture('screen.png'));
     for (const words of ['database migration timed out', 'Invoice 48213', 'Save changes', 'Archive', 'ECONNREFUSED']) {
