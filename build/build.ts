@@ -1,5 +1,5 @@
 // Bundles every `NAME.entry.ts` to dist/app/NAME.cjs, and the window to dist/renderer.
-import { chmodSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import manifest from '../package.json';
 import { packageRoot } from '../app/system/package';
@@ -11,9 +11,9 @@ const UNUSED =
 const stamp = 'dist/.built';
 process.chdir(packageRoot);
 
-const sources = ['app', 'main', 'renderer', 'build']
-  .filter((folder) => existsSync(folder))
-  .flatMap((folder) => readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)));
+const sources = ['app', 'main', 'renderer', 'build'].flatMap((folder) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
+);
 
 function isFresh(): boolean {
   const builtAt = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -63,7 +63,7 @@ if (!isFresh()) {
   // Each entry is bundled alone, so that it loads nothing that only another one needs.
   const entries = sources.filter((file) => file.endsWith(ENTRY_SUFFIX));
   await Promise.all(entries.map((file) => bundle([file], basename(file, ENTRY_SUFFIX))));
-  if (existsSync('renderer/index.html')) await bundleWindow();
+  await bundleWindow();
   chmodSync(manifest.bin['claude-utils'], 0o755);
   writeFileSync(stamp, '');
 }

@@ -6,6 +6,7 @@ import { sha256 } from '../app/clipboard/clip';
 import { defaultHome, envValue } from '../app/config/home';
 import type { Config } from '../app/config/schema';
 import type { Service } from '../app/service/service';
+import { appImage } from '../app/setup/installation';
 import { messageOf } from '../app/system/errors';
 import { packageRoot } from '../app/system/package';
 import { APP_NAME } from './launch';
@@ -20,9 +21,7 @@ function keepFile(path: string, content: string | false): void {
 function setLoginItem(home: string, enabled: boolean): void {
   // Each home is an instance of its own, so each has its own item.
   const name = `${APP_NAME}-login${home === defaultHome() ? '' : `-${sha256(Buffer.from(home)).slice(0, 8)}`}`;
-  // An AppImage is mounted somewhere new at each start. The variable is also inherited from other AppImages.
-  const mount = envValue('APPDIR');
-  const program = (mount && process.execPath.startsWith(mount) && envValue('APPIMAGE')) || process.execPath;
+  const program = appImage() ?? process.execPath;
   const args = [
     ...(app.isPackaged ? [] : [packageRoot]),
     ...(app.commandLine.hasSwitch('no-sandbox') ? ['--no-sandbox'] : []),

@@ -71,7 +71,7 @@ test('an MCP client gets that screenshot over both transports, and it has a thum
   }
   await until(() => existsSync(bridge.stagedPath(png, 'thumb.png')));
   expect(inspectImage(readFileSync(bridge.stagedPath(png, 'thumb.png')))?.width).toBe(256);
-  expect(bridge.service.stderr()).not.toMatch(/GLib.*CRITICAL/);
+  expect(bridge.service.stderr()).not.toMatch(/GLib|Gtk|CRITICAL/);
 });
 
 test('the owner keeps its copy until a terminal has focus, and afterwards all of it is back', async () => {

@@ -46,7 +46,8 @@ function adviceChecks(abilities: Abilities, config: Config): Check[] {
 
 /** Whoever runs `doctor` does so in their terminal, so that is the app with focus. */
 function terminalFinding(app: App | undefined, config: Config): Finding {
-  if (!app) return warn('No window has focus, so the terminal is unknown.', 'Run doctor in the terminal that you use.');
+  if (!app || app.id === 'claude-utils')
+    return warn('No terminal has focus, so yours is unknown.', 'Run doctor in the terminal that you use.');
   const terminal = terminalFor(app, config);
   if (terminal?.readsPrimary) {
     const shortcut = config.shortcuts.pastePath || 'the shortcut in shortcuts.pastePath';
