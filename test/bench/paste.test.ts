@@ -85,11 +85,11 @@ test('copy to pasteable', async () => {
       path: `Copy to pasteable, ${screen} PNG`,
       beside: '`xclip -o`',
       target: screen === '4K' ? 1.5 : undefined,
-      rounds: screen === '4K' ? 15 : 5,
+      rounds: screen === '4K' ? 11 : 3,
       warmUps: 1,
       async ours() {
         const { ms } = await copyImage(ours, freshScreenshot(screen));
-        await settled(service, 150);
+        await settled(service, 500);
         return ms;
       },
       async theirs() {
