@@ -45,6 +45,8 @@ export async function pasteAtRandom(bridge: Bridge, pastes: number, gapMs?: numb
     else if (copies || movesFocus) await sleep(gapMs);
 
     const { text } = await hands.paste(terminal, gapMs && 3000);
+    if (text !== bracketed(expected))
+      console.error('A paste went wrong:', { round, copies, movesFocus, isImage, text });
     if (text.split('\x1b[200~').length > 2) tally.doubled++;
     else if (text.length <= bracketed('').length) tally.lost++;
     else if (text !== bracketed(expected)) tally.stale++;
