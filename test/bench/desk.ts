@@ -63,9 +63,9 @@ export async function openDesk(config: object = {}) {
           env: { ELECTRON_OVERRIDE_DIST_PATH: join(electron, '..') },
         });
 
-  const changed = () =>
+  const changed = (times = 1) =>
     new Promise<void>((resolve) => {
-      const stop = desktop.onChange((reason) => reason === 'copied' && (stop(), resolve()));
+      const stop = desktop.onChange((reason) => reason === 'copied' && --times === 0 && (stop(), resolve()));
     });
 
   return {
@@ -75,7 +75,7 @@ export async function openDesk(config: object = {}) {
     desktop,
     call,
     launch,
-    /** Resolves when the clipboard next gets a new owner. */
+    /** Resolves when the clipboard has had this many more owners. */
     changed,
 
     /** Presses V with Ctrl and one more modifier, and gives the time just before the first key went down. */

@@ -15,8 +15,8 @@ import { freshPage, freshScreenshot } from './inputs';
 import { printRow, report, verdict } from './measure';
 
 /** Until helper processes have exited, and Chromium has made the one collection that follows activity. */
-const REST_MS = { tray: 40_000, clipd: 8000 };
-const WATCH_MS = 10_000;
+const REST_MS = { tray: 40_000, clipd: 15_000 };
+const WATCH_MS = 30_000;
 
 /** PSS divides a shared page among its users, and this test runs on Electron too. So what is measured gets a copy. */
 function ownElectron({ sandbox }: Desk) {

@@ -15,8 +15,10 @@ const PAUSE_MS = 15;
 
 /** Copies an image while a terminal has focus, and waits until another program can get its path. */
 async function copyImage(desk: Desk, png: Buffer) {
+  // First xclip owns the clipboard, then the service.
+  const offered = desk.changed(2);
   const copiedAt = await desk.copy(png, 'image/png');
-  await desk.changed();
+  await offered;
   const path = String(await desk.desktop.read(TEXT));
   const ms = performance.now() - copiedAt;
   expect(path).toMatch(/clip-\w+\.png$/);
@@ -40,7 +42,7 @@ test.each<TerminalName>(['xfce4-terminal', 'kitty'])('paste in %s', async (name)
     const terminal = terminals.get(desk)!;
     const watcher = watch(terminal.record);
     const pressedAt = desk.pressV('shift');
-    await once(watcher, 'change');
+    await once(watcher, 'change', { signal: AbortSignal.timeout(10_000) });
     const ms = performance.now() - pressedAt;
     watcher.close();
     expect(await terminal.take()).toBe(bracketed(path));
