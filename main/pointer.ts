@@ -10,7 +10,7 @@ function locateOnX11(): Locate {
   return async () => {
     const x = await opening;
     if (!x) return screen.getCursorScreenPoint();
-    const { rootX, rootY } = (await x.ask('QueryPointer', x.root)) as unknown as Record<'rootX' | 'rootY', number>;
+    const { rootX, rootY } = await x.ask('QueryPointer', x.root);
     return screen.screenToDipPoint({ x: rootX, y: rootY });
   };
 }
