@@ -74,6 +74,8 @@ export interface ReadOptions {
 export interface Focus {
   /** Asks the desktop rather than a cache, where that is possible. */
   current(): Promise<App | undefined>;
+  /** As of the last event handled, with no round trip. Exact when answering a paste, which comes in order with those. */
+  latest?(): Promise<App | undefined>;
   onChange: Subscribe<App | undefined>;
   /** Gives focus back to a window that had it. */
   activate(app: App): Promise<void>;

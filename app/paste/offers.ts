@@ -105,7 +105,7 @@ export class Offers {
     if (this.#stopped || !desktop.canOffer) return false;
     const mode = pasteModeOn(desktop.name, config);
     if (mode !== 'offer') return mode === 'always';
-    return terminalFor(await desktop.focus?.current(), config) !== undefined;
+    return terminalFor(await (desktop.focus?.latest?.() ?? desktop.focus?.current()), config) !== undefined;
   }
 
   async #review(): Promise<void> {

@@ -50,8 +50,10 @@ export function parseChord(text: string): Chord {
 export const usualPasteKey = (platform = process.platform): Chord =>
   parseChord(platform === 'darwin' ? 'Meta+V' : 'Ctrl+V');
 
-const rowOf = (app: App | undefined, rows: Row[]) =>
-  app && rows.find(([apps]) => apps.split(', ').some((name) => namesOf(app).includes(name)));
+function rowOf(app: App | undefined, rows: Row[]): Row | undefined {
+  const names = app ? namesOf(app) : [];
+  return rows.find(([apps]) => names.some((name) => apps.includes(name) && apps.split(', ').includes(name)));
+}
 
 function pastingWith(key: string, platform: NodeJS.Platform): Terminal {
   const pasteKey = parseChord(key);

@@ -32,8 +32,8 @@ async function claim(folder: string): Promise<boolean> {
 /** A private folder. Every process of one home and user arrives at the same one. */
 export async function stagingFolder(home: string, configured?: string): Promise<string> {
   const preferred = configured ? resolveUserPath(configured) : resolve(tmpdir(), 'claude-utils');
+  if ((configured || home === defaultHome()) && (await claim(preferred))) return preferred;
   const sibling = `${preferred}-${sha256(Buffer.from(`${process.getuid?.() ?? userInfo().username} ${home}`)).slice(0, 8)}`;
-  const candidates = [...(configured || home === defaultHome() ? [preferred] : []), sibling, join(home, 'staged')];
-  for (const folder of candidates) if (await claim(folder)) return folder;
+  for (const folder of [sibling, join(home, 'staged')]) if (await claim(folder)) return folder;
   throw new UserError('unavailable', `No private folder could be made at ${preferred}. Set staging.dir to another.`);
 }

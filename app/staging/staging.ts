@@ -58,6 +58,7 @@ const touch = async (path: string) => utimesSync(path, new Date(), new Date());
 
 export class Staging {
   readonly #thumbnailing = new Set<string>();
+  readonly #writing = new Map<string, Promise<void>>();
   #currentStems = new Set<string>();
 
   constructor(private readonly options: StagingOptions) {}
@@ -73,7 +74,10 @@ export class Staging {
     if (existing?.isFile() && existing.size === data.length) {
       await touch(path);
     } else {
-      await writeAtomically(path, data);
+      // The offer and the record of a copy both stage it, at the same moment.
+      const writing = this.#writing.get(path) ?? writeAtomically(path, data).finally(() => this.#writing.delete(path));
+      this.#writing.set(path, writing);
+      await writing;
       if (type.startsWith('image/')) void this.#addThumbnail(path, `${stem}.thumb.png`, data);
     }
     return path;

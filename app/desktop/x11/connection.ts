@@ -75,7 +75,12 @@ export class XConnection {
 
   /** Errors are dropped: they come of other programs' windows, which can vanish at any time. */
   send(command: Command, ...args: unknown[]): void {
-    if (!this.#gone) (this.display.client as unknown as Requests)[command](...args);
+    if (this.#gone) return;
+    // Commands of one turn go in one write, so the server wakes once for an answer and its notice.
+    const { stream } = this.display.client;
+    stream?.cork();
+    process.nextTick(() => stream?.uncork());
+    (this.display.client as unknown as Requests)[command](...args);
   }
 
   ask<Name extends keyof Replies>(request: Name, ...args: unknown[]): Promise<Replies[Name]> {

@@ -17,6 +17,8 @@ export class X11Focus implements Focus {
   readonly onChange = this.#changed.on;
   #focused?: { window: number; app: Promise<App | undefined>; stop: Stop };
   #reported?: string;
+  /** Missing while focus follows the pointer, which sends no focus events. */
+  #latest?: Promise<App | undefined>;
 
   constructor(
     private readonly x: XConnection,
@@ -25,14 +27,26 @@ export class X11Focus implements Focus {
     x.listen(x.root, PROPERTY_CHANGE_MASK | FOCUS_CHANGE_MASK);
     x.onEvent((event) => {
       const activeChanged = event.name === 'PropertyNotify' && event.atom === activeWindowAtom;
-      if (activeChanged || event.name === 'FocusIn' || event.name === 'FocusOut') this.current().catch(() => {});
+      if (activeChanged || event.name === 'FocusIn' || event.name === 'FocusOut') this.#refresh();
     });
-    this.current().catch(() => {});
+    this.#refresh();
+  }
+
+  latest(): Promise<App | undefined> {
+    return this.#latest ?? this.current();
+  }
+
+  #refresh(): void {
+    this.#latest = this.current();
+    this.#latest.catch(() => {});
   }
 
   async current(): Promise<App | undefined> {
     let { focus: window } = await this.x.ask('GetInputFocus');
-    if (window === POINTER_ROOT) window = (await this.x.ask('QueryPointer', this.x.root)).child;
+    if (window === POINTER_ROOT) {
+      this.#latest = undefined;
+      window = (await this.x.ask('QueryPointer', this.x.root)).child;
+    }
     if (window !== this.#focused?.window) {
       this.#focused?.stop();
       const stop = window === NONE ? () => {} : this.x.listen(window, FOCUS_CHANGE_MASK);

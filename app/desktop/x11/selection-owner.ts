@@ -1,5 +1,6 @@
 // Owns a selection and serves its content (ICCCM 2.2 and 2.7.2).
 import { isAscii } from 'node:buffer';
+import { Queue } from '../../system/queue';
 import type { XConnection } from './connection';
 import { cardinals, NONE, PROPERTY_CHANGE_MASK, PROPERTY_DELETED, type SelectionRequest } from './protocol';
 
@@ -17,7 +18,7 @@ export class SelectionOwner {
   #content?: Content;
   #since = 0;
   /** Answers keep the order of their requests. */
-  #answering = Promise.resolve();
+  readonly #answers = new Queue();
 
   constructor(
     private readonly x: XConnection,
@@ -29,7 +30,7 @@ export class SelectionOwner {
     x.onEvent((event) => {
       if (event.name !== 'SelectionRequest' || event.selection !== selection) return;
       const content = this.#content;
-      this.#answering = this.#answering.then(() => this.#answer(event, content)).catch(() => {});
+      this.#answers.run(() => this.#answer(event, content)).catch(() => {});
     });
     x.onEvent((event) => {
       if (event.name === 'SelectionClear' && event.selection === selection) void this.#dropIfLost().catch(() => {});

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { UserError } from '../../system/errors';
 import { KiB, MiB } from '../../system/limits';
+import { Queue } from '../../system/queue';
 import type { Launch } from '../pty/pty';
 import { Channel } from './channel';
 
@@ -22,7 +23,7 @@ export class Uploader {
   readonly #sent = new Set<string>();
   #channel?: Channel;
   #partBytes = PART_BYTES.first;
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #uploads = new Queue();
   #closings = 0;
 
   /** `routes` gives the ways to run a command on the host, best first. */
@@ -31,8 +32,7 @@ export class Uploader {
   /** The file's path on the host. Cancelling rejects at once; the next upload waits for the part in flight. */
   upload(file: string, options: UploadOptions): Promise<string> {
     const { signal } = options;
-    const upload = this.#last.then(() => this.#send(file, options));
-    this.#last = upload.catch(() => {});
+    const upload = this.#uploads.run(() => this.#send(file, options));
     return new Promise((resolve, reject) => {
       signal.throwIfAborted();
       signal.addEventListener('abort', () => reject(signal.reason));
