@@ -1,4 +1,5 @@
 // The paths that stand for a clip.
+import { lstatSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { sha256, type Clip } from '../clipboard/clip';
 import { usablePicture } from '../clipboard/make-clip';
@@ -17,6 +18,15 @@ const PICTURE_NAME = /\.(png|jpe?g|jfif|gif|webp|bmp|tiff?)$/i;
 
 /** Content to stage, or a path to give as it is. */
 type Part = (Stageable & { hash: string }) | string;
+
+function stampOf(path: string): string {
+  try {
+    const { ino, uid, size } = lstatSync(path);
+    return `${ino} ${uid} ${size}`;
+  } catch {
+    return 'gone';
+  }
+}
 
 export class ClipPaths {
   readonly #ofFiles = new WeakMap<Clip, Promise<Part[]>>();
@@ -43,6 +53,13 @@ export class ClipPaths {
     if (clip.sensitive && clip.type === TEXT) return clip.data.toString();
     const paths = await this.paths(clip);
     return pathsAsText(this.settings.current.paste.pathStyle === 'wsl' ? paths.map(toWslStylePath) : paths, prefix);
+  }
+
+  /** `text`, with a check that its files are still the ones staged, cheap enough to make at each paste. */
+  async checkableText(clip: Clip): Promise<{ text: string; isIntact(): boolean }> {
+    const [text, paths] = await Promise.all([this.text(clip), this.paths(clip)]);
+    const staged = paths.map(stampOf).join();
+    return { text, isIntact: () => paths.map(stampOf).join() === staged };
   }
 
   async terminalText(clip: Clip): Promise<string> {

@@ -19,7 +19,7 @@ const MARK: [string, Buffer] = [OFFER_MARK, Buffer.from('1')];
 export interface OffersContext {
   desktop: Desktop;
   watcher: Watcher;
-  paths: Pick<ClipPaths, 'needsPath' | 'text'>;
+  paths: Pick<ClipPaths, 'needsPath' | 'checkableText'>;
   settings: { current: Config; onChange: Subscribe<Config> };
   onError(error: unknown): void;
 }
@@ -30,6 +30,8 @@ export class Offers {
   readonly onReview = this.#reviewed.on;
   readonly #queue = new Queue();
   readonly #stops: (Stop | undefined)[];
+  /** As of the last review, so that a paste does not wait for a look at the file. */
+  #config: Config;
   #standing?: Copy;
   #uncarried?: Copy;
   #reviewWaiting = false;
@@ -37,6 +39,7 @@ export class Offers {
 
   constructor(private readonly context: OffersContext) {
     const { desktop, watcher, settings } = context;
+    this.#config = settings.current;
     const review = () => this.#scheduleReview();
     this.#stops = [watcher.onCopy(review), settings.onChange(review), desktop.focus?.onChange(review)];
     review();
@@ -100,8 +103,8 @@ export class Offers {
   }
 
   async #isDue(): Promise<boolean> {
-    const { desktop, settings } = this.context;
-    const config = settings.current;
+    const { desktop } = this.context;
+    const config = this.#config;
     if (this.#stopped || !desktop.canOffer) return false;
     const mode = pasteModeOn(desktop.name, config);
     if (mode !== 'offer') return mode === 'always';
@@ -109,23 +112,26 @@ export class Offers {
   }
 
   async #review(): Promise<void> {
-    const { watcher, paths } = this.context;
+    const { watcher, paths, settings } = this.context;
     const { copy } = watcher;
+    this.#config = settings.current;
     if (copy !== this.#standing) this.#standing = undefined;
     if (copy !== this.#uncarried) this.#uncarried = undefined;
     if (!copy || !(await paths.needsPath(copy.clip))) return;
     if (!(await this.#isDue())) return this.#standing && this.#withdraw(copy);
     if (this.#standing || this.#uncarried || copy.unread.includes(OFFER_MARK)) return;
 
-    const [text, carried] = await Promise.all([paths.text(copy.clip), carryOver(watcher, copy)]);
+    const [first, carried] = await Promise.all([paths.checkableText(copy.clip), carryOver(watcher, copy)]);
     if (!carried) return void (this.#uncarried = copy);
+    let staged = first;
     const offer: Offer = {
-      text,
+      text: staged.text,
       stillDue: async () => {
         try {
           if (!(await this.#isDue())) return false;
-          // Staged again, since the file or its folder may have gone since the offer was made.
-          offer.text = await paths.text(copy.clip);
+          // The file or its folder may have gone since the offer was made.
+          if (!staged.isIntact()) staged = await paths.checkableText(copy.clip);
+          offer.text = staged.text;
           return true;
         } catch (error) {
           this.context.onError(error);

@@ -69,7 +69,7 @@ test('however copies, focus and delays interleave, the newest copy stays whole a
         const errors: unknown[] = [];
         const paths = {
           needsPath: async (clip) => clip.kind === 'image',
-          text: async (clip) => `/staged/${clip.formats.get(TEXT)}`,
+          checkableText: async (clip) => ({ text: `/staged/${clip.formats.get(TEXT)}`, isIntact: () => true }),
         };
         const offers = new Offers({ desktop, watcher, settings, paths, onError: (error) => errors.push(error) });
 
