@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setImmediate as letOthersIn } from 'node:timers/promises';
 import { messageOf } from '../system/errors';
 import { collectWhenQuiet } from '../system/garbage';
+import { Queue } from '../system/queue';
 import { checkSchema, checksFor } from './checks';
 import { openDatabase, openMemoryDatabase } from './database';
 import { asSchemaDamage, isDamage, isDiskFull } from './faults';
@@ -22,7 +23,7 @@ export class Keeper {
   readonly #memory = new Shelf(openMemoryDatabase());
   #store?: Store;
   #checks: (() => void)[] = [];
-  #turns: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Queue();
   #upkeep?: NodeJS.Timeout;
   #closed = false;
 
@@ -35,9 +36,7 @@ export class Keeper {
 
   /** Runs after all work given earlier. It runs again, on the recovered store, if it meets damage. */
   read<T>(work: (store: Store) => T | Promise<T>): Promise<T> {
-    const result = this.#turns.then(() => this.#attempt(work));
-    this.#turns = result.then(collectWhenQuiet, collectWhenQuiet);
-    return result;
+    return this.#turns.run(() => this.#attempt(work).finally(collectWhenQuiet));
   }
 
   /** As `read`, with upkeep to follow. */
@@ -54,7 +53,7 @@ export class Keeper {
     if (this.#store) await this.repeat(eraseSome).catch((error) => this.#logFailure(error));
     this.#closed = true;
     clearTimeout(this.#upkeep);
-    await this.#turns;
+    await this.#turns.run(() => {});
     this.#release();
   }
 

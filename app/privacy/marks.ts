@@ -1,6 +1,9 @@
 // The formats by which programs say "don't keep this".
 
-/** Their presence is enough: no program sets one to say the opposite. */
+/**
+ * Their presence is enough: no program sets one to say the opposite. Electron's module can't list them, so a new one
+ * also goes in main/electron-desktop-names.ts.
+ */
 const SECRET_MARKS = new Set(
   [
     'x-kde-passwordManagerHint',

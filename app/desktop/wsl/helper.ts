@@ -20,7 +20,6 @@ export const TIMING = {
   patienceMs: 1000,
   healthCheckMs: 30_000,
 };
-export type Timing = typeof TIMING;
 
 const greeting = z.object({ protocol: z.number(), hasDeadlines: z.boolean() });
 const errorCode = z.enum(['invalid_input', 'forbidden', 'too_large', 'timeout', 'unavailable']).catch('unavailable');
