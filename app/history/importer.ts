@@ -41,6 +41,11 @@ export class Importer {
   async finish(limits: HistoryLimits): Promise<ImportReport> {
     await this.#check(this.#lines.end());
     await this.keeper.read((store) => this.#refuseOverflow(store, limits));
+    await this.keeper.withoutUpkeep(() => this.#storeAll());
+    return this.#report;
+  }
+
+  async #storeAll(): Promise<void> {
     let previous = 0;
     for (const batch of this.#spool.batches()) {
       const stored = await this.keeper.read((store) => store.write(() => this.#store(store, batch, previous)));
@@ -49,7 +54,6 @@ export class Importer {
       this.#report.imported += batch.length - stored.repeats;
       await letOthersIn();
     }
-    return this.#report;
   }
 
   close(): void {

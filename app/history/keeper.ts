@@ -25,6 +25,7 @@ export class Keeper {
   #checks: (() => void)[] = [];
   readonly #turns = new Queue();
   #upkeep?: NodeJS.Timeout;
+  #upkeepHolds = 0;
   #closed = false;
 
   constructor(
@@ -47,6 +48,17 @@ export class Keeper {
   /** Takes a turn for each step, until one returns false. */
   async repeat(step: (store: Store) => boolean): Promise<void> {
     while (!this.#closed && (await this.read(step))) await letOthersIn();
+  }
+
+  /** For work that moves many clips in steps: upkeep in between would rebuild the index after each of them. */
+  async withoutUpkeep(work: () => Promise<void>): Promise<void> {
+    this.#upkeepHolds++;
+    try {
+      await work();
+    } finally {
+      this.#upkeepHolds--;
+      this.#scheduleUpkeep();
+    }
   }
 
   async close(): Promise<void> {
@@ -111,6 +123,10 @@ export class Keeper {
     let indexed = false;
     try {
       await this.repeat((store) => {
+        if (this.#upkeepHolds > 0) {
+          this.#upkeep = undefined;
+          return false;
+        }
         const check = this.#checks.shift();
         if (check) check();
         else if (store.shelves.some((shelf) => shelf.index.hasStale)) eraseSome(store);
