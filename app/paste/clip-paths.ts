@@ -51,15 +51,14 @@ export class ClipPaths {
   /** The clip as paths. Text with a credential may not be staged, so it is given whole. */
   async text(clip: Clip, prefix?: string): Promise<string> {
     if (clip.sensitive && clip.type === TEXT) return clip.data.toString();
-    const paths = await this.paths(clip);
-    return pathsAsText(this.settings.current.paste.pathStyle === 'wsl' ? paths.map(toWslStylePath) : paths, prefix);
+    return this.#styled(await this.paths(clip), prefix);
   }
 
-  /** `text`, with a check that its files are still the ones staged, cheap enough to make at each paste. */
+  /** For a clip that `needsPath`: its text, and a check that its files are intact, cheap enough for each paste. */
   async checkableText(clip: Clip): Promise<{ text: string; isIntact(): boolean }> {
-    const [text, paths] = await Promise.all([this.text(clip), this.paths(clip)]);
+    const paths = await this.paths(clip);
     const staged = paths.map(stampOf).join();
-    return { text, isIntact: () => paths.map(stampOf).join() === staged };
+    return { text: this.#styled(paths), isIntact: () => paths.map(stampOf).join() === staged };
   }
 
   async terminalText(clip: Clip): Promise<string> {
@@ -70,6 +69,10 @@ export class ClipPaths {
   async needsPath(clip: Clip): Promise<boolean> {
     if (clip.kind !== 'files') return clip.kind === 'image';
     return !clip.formats.has(TEXT) || (await this.hashes(clip)).length > 0;
+  }
+
+  #styled(paths: string[], prefix?: string): string {
+    return pathsAsText(this.settings.current.paste.pathStyle === 'wsl' ? paths.map(toWslStylePath) : paths, prefix);
   }
 
   async #parts(clip: Clip): Promise<Part[]> {
