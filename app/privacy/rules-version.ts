@@ -1,2 +1,2 @@
 /** Goes up whenever the credential rules change what they find, so that stored clips are scanned again. */
-export const RULES_VERSION = 14;
+export const RULES_VERSION = 15;

@@ -2,7 +2,9 @@
 import type { Finding } from './rule';
 
 // eslint-disable-next-line no-control-regex
-const MARKUP = /<\/?([a-z][a-z\d]{0,15})(?![a-z\d])[^<>]*>|&(#x?[\da-f]{1,6}|[a-z]{2,6});|\x1b\[[\d;]{0,40}m/gi;
+export const COLOURS = /\x1b\[[\d;]{0,40}m/g;
+const TAG_OR_ENTITY = /<\/?([a-z][a-z\d]{0,15})(?![a-z\d])[^<>]*>|&(#x?[\da-f]{1,6}|[a-z]{2,6});/;
+const MARKUP = new RegExp(`${TAG_OR_ENTITY.source}|${COLOURS.source}`, 'gi');
 /** Code and logs have angle brackets too, as in `List<T>` and `<none>`. */
 // eslint-disable-next-line no-control-regex
 const SIGN_OF_MARKUP = /<\/[a-z]|<w?br|&#?\w\w\w{0,5};|\x1b\[[\d;m]/gi;

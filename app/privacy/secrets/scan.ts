@@ -1,7 +1,7 @@
 import { KiB } from '../../system/limits';
-import { maskOf } from '../mask';
+import { maskOf, MASKS } from '../mask';
 import { outsideEmbeddedFiles } from './embedded-files';
-import { placeInMarkup, stretchesWithMarkup, withoutMarkup } from './markup';
+import { COLOURS, placeInMarkup, stretchesWithMarkup, withoutMarkup } from './markup';
 import { findPairedIds } from './places/paired-ids';
 import { findOwnToken } from './tokens/own-token';
 import { moved, occurrencesOf, type Finding, type Scan } from './rule';
@@ -49,24 +49,14 @@ const findLonePassword = loadedOn(
   async () => (await import('./alone/lone-password')).findLonePassword,
 );
 
-/** What people note down is short. In a log or a listing, these would mostly find ids. */
-const NOTE_FINDERS: Finder[] = [
-  loadedOn(
-    /[ :=](?=\S{0,64}(?:\d|[a-z][A-Z]{2}))\S{12}/,
-    async () => (await import('./places/service-keys')).findServiceKeys,
-  ),
-  loadedOn(/\w@|(?:user|name|login):/i, async () => (await import('./alone/after-account')).findPasswordsAfterAccounts),
-];
+/** This looks up every word, which would slow the scan of a log. Notes and messages are far shorter. */
+const MAX_PHRASES_LENGTH = 256 * KiB;
+const findRecoveryPhrases = loadedOn(
+  /(?:\b[a-z]{3,8}\b[\s\d.,:)]{1,12}){11}[a-z]{3}/i,
+  async () => (await import('./alone/recovery-phrase')).findRecoveryPhrases,
+);
 
-/** These weigh every word, which would slow the scan of a log. Settings and messages are far shorter than this. */
-const WEIGHED_LENGTH = 256 * KiB;
-const WORD_FINDERS: Finder[] = [
-  loadedOn(
-    /(?:\b[a-z]{3,8}\b[\s\d.,:)]{1,12}){11}[a-z]{3}/i,
-    async () => (await import('./alone/recovery-phrase')).findRecoveryPhrases,
-  ),
-  loadedOn(/\W/, async () => (await import('./places/mentioned')).findMentioned),
-];
+const findLearned = loadedOn(/\S{6}|[a-z]{4} [a-z]{4}/, async () => (await import('./learned/learned')).findLearned);
 
 async function findByRules(text: string, onOpenTable?: Scan['onOpenTable']): Promise<Finding[]> {
   let findings: Finding[] = [];
@@ -81,33 +71,44 @@ const replaced = (findings: Finding[], text: string, replacement: (finding: Find
     .map((finding, index) => text.slice(findings[index - 1]?.end ?? 0, finding.start) + replacement(finding))
     .join('') + text.slice(findings.at(-1)?.end ?? 0);
 
-/** A short text may also be a note, or a password and nothing else. */
-async function findBySyntax(text: string, onOpenTable?: Scan['onOpenTable']): Promise<Finding[]> {
+/** A short text may also be a password and nothing else. */
+export async function findBySyntax(text: string, onOpenTable?: Scan['onOpenTable']): Promise<Finding[]> {
   const findings = await findByRules(text, onOpenTable);
   if (text.length > SHORT_LENGTH) return findings;
-  for (const find of NOTE_FINDERS) findings.push(...(await find(text, { holdsSecret })));
   // `NAME=value` keeps its name.
   if (findings.length > 0 && /[=:"'/,]/.test(text)) return findings;
   return findings.concat(await findLonePassword(text, { holdsSecret }));
 }
 
-/** The other rules know better where a secret ends, so what they find is hidden from those that weigh words. */
-async function findBySyntaxOrWords(text: string, onOpenTable?: Scan['onOpenTable']): Promise<Finding[]> {
-  const findings = merge(await findBySyntax(text, onOpenTable));
-  const rest = replaced(findings, text, ({ start, end }) => ' '.repeat(end - start));
-  for (const find of WORD_FINDERS) findings.push(...(await find(rest, { holdsSecret })));
-  return findings;
+/** The text with a mark in the place of each character that was found or is a mask, and spaces for a terminal's colours. */
+export const hidden = (text: string, findings: Finding[]): string =>
+  replaced(findings, text, ({ start, end }) => '§'.repeat(end - start))
+    .replace(MASKS, (mask) => '§'.repeat(mask.length))
+    .replace(COLOURS, (escape) => ' '.repeat(escape.length));
+
+async function findByWords(text: string): Promise<Finding[]> {
+  const phrases = text.length > MAX_PHRASES_LENGTH ? [] : await findRecoveryPhrases(text, { holdsSecret });
+  return phrases.concat(await findLearned(text, { holdsSecret }));
 }
 
-export async function findSecrets(text: string, onOpenTable?: Scan['onOpenTable']): Promise<Finding[]> {
-  const find = text.length > WEIGHED_LENGTH ? findBySyntax : findBySyntaxOrWords;
-  const findings = [await find(text, onOpenTable)];
+/** What `find` finds where the text has markup, once that is taken out. */
+async function findAsShown(text: string, find: (text: string) => Promise<Finding[]>): Promise<Finding[]> {
+  const findings: Finding[][] = [];
   for (const [start, end] of stretchesWithMarkup(text)) {
     const written = text.slice(start, end);
     const shown = withoutMarkup(written);
     if (shown !== written) findings.push(moved(placeInMarkup(written, merge(await find(shown))), start));
   }
-  return merge(outsideEmbeddedFiles(text, findings.flat()));
+  return findings.flat();
+}
+
+/** Syntax tells best what a secret is and where it ends, so what it finds is hidden from what weighs words. */
+export async function findSecrets(text: string, onOpenTable?: Scan['onOpenTable']): Promise<Finding[]> {
+  const bySyntax = merge(await findBySyntax(text, onOpenTable)).concat(await findAsShown(text, findBySyntax));
+  const known = merge(outsideEmbeddedFiles(text, bySyntax));
+  const rest = hidden(text, known);
+  const byWords = (await findByWords(rest)).concat(await findAsShown(rest, findByWords));
+  return merge(known.concat(outsideEmbeddedFiles(text, byWords)));
 }
 
 /** UTF-16 that was read as UTF-8 has a NUL after each letter, and a terminal shows it as if it had none. */

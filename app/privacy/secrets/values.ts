@@ -106,6 +106,9 @@ export const HASHED =
 
 export const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
+/** It has no prefix and encodes nothing, so only the words around it can make it a secret. */
+export const HASH_OR_UUID = /^(?:[\da-f]{12,128}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
+
 export const decoded = (base64: string): string => Buffer.from(base64.slice(0, 4096), 'base64').toString('latin1');
 
 /** In ASCII text, each group of four digits starts with one of the first 32. That spares decoding most ids. */

@@ -25,7 +25,7 @@ const IDENTIFIERS = [
   // JSON, and an issue's number.
   /^[[{]+"[\w-]+(?:"[:,]|$)|^[A-Za-z/-]+#\d+$/,
   // A variable or an option with its value.
-  /^(?:[A-Z]{2,}(?:_[A-Z\d]+)+|--[a-z-]+|[a-z]{2,}(?:_[a-z]+)+)=/,
+  /^(?:[A-Z]{2,}(?:_[A-Z\d]+)+|--[a-z-]+|[a-z]{2,}(?:_[a-z]+)+)=|^[a-z]{4,}=[a-z]+:/,
   // Versions, dates and their formats, and data too long for a key.
   /(?:^|[@:=v-])\d+\.\d+\.\d|\d{4}-\d\d-\d\d|(?:%[\dA-Za-z].{0,2}){3}|^(?=.*[+/])[\w+/=]{100}/,
   // Hashes, UUIDs and numbers, with what may be around them.

@@ -2,7 +2,7 @@
 import type { Finding } from '../rule';
 import { looksChosen, looksGenerated, unquoted } from '../values';
 import { isPassphrase } from '../words/passphrases';
-import { matchesAt, type CuedFinder } from './cues';
+import { cued, matchesAt, type CuedFinder } from './cues';
 
 /** The word for a password in the major languages. */
 export const PASSWORD_WORDS = [
@@ -42,3 +42,10 @@ export const labelledPasswords: CuedFinder = {
       findAfterWord(text, label, index + label.length),
     ),
 };
+
+/** The word itself with digits or signs for letters, or with a number after it, needs no name. */
+export const disguisedPassword = cued(['p@ss', 'p@55', 'p@$$', 'pa55', 'pa$$', 'p4ss', 'p455', 'passw'], {
+  label: 'password',
+  pattern: /(?<![\w$./-])p[a@4][s5$]{2}w[o0]rd\d{0,6}!?(?![\w(]|[./-]\w|["']? ?[:=])/iy,
+  accept: (word) => !/^password\d{0,2}!?$/i.test(word),
+});

@@ -5,10 +5,8 @@ import { COMMAND_ARGUMENTS, passwordAfterUser, passwordWithUser } from './comman
 import { CONFIG_FILES } from './config-files';
 import { CONTEXT_RULES } from './context-rules';
 import { combined } from './cues';
-import { directives } from './directives';
-import { labelledPasswords } from './labelled-passwords';
+import { disguisedPassword, labelledPasswords } from './labelled-passwords';
 import { namedValues } from './named/named-values';
-import { adminPassword, comparedKey, disguisedPassword, nearbyPasswords } from './nearby-passwords';
 import { devicePassword } from './network-devices';
 import { SPACED_SECRETS } from './spaced-secrets';
 import { tables } from './tables';
@@ -28,9 +26,5 @@ export const findByPlace = combined([
   callArguments,
   devicePassword,
   ...SPACED_SECRETS,
-  nearbyPasswords,
-  comparedKey,
-  directives,
-  adminPassword,
   disguisedPassword,
 ]);

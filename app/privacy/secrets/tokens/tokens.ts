@@ -5,7 +5,7 @@ import { applyRule, moved, type Finding, type Rule, type Scan } from '../rule';
 import { OWN_FORMATS, SECRETLINT_FORMATS } from './token-formats';
 import { findUnlistedTokens } from './unlisted-tokens';
 import { KEY_START, unmarkedKey } from './unmarked-keys';
-import { isFiller, NODE_ID } from '../values';
+import { HASH_OR_UUID, isFiller, NODE_ID } from '../values';
 
 /** A token starts a word, or follows an escape such as `\n`, `\u003d` or `%20`. */
 const atWordStart = (prefix: string) =>
@@ -38,9 +38,6 @@ async function findInCandidate(word: string): Promise<Finding[]> {
   }
   return findings;
 }
-
-/** It has no prefix and encodes nothing, so only the words before it can make it a secret. */
-const HASH_OR_UUID = /^(?:[\da-f]{20,128}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})$/;
 
 export async function findTokens(text: string, { holdsSecret }: Scan): Promise<Finding[]> {
   const findings: Finding[] = [];

@@ -7,13 +7,18 @@ export function hash(text: string): number {
   return (sum ^ (sum >>> 15)) >>> 0;
 }
 
-const bitsOf = (word: string, set: Buffer) => [...'abcde'].map((salt) => hash(salt + word) % (set.length * 8));
+const SALTS = [...'abcde'];
+const bitOf = (salt: string, word: string, set: Buffer) => hash(salt + word) % (set.length * 8);
 
 export const isInSet = (word: string, set: Buffer): boolean =>
-  bitsOf(word, set).every((bit) => (set[bit >> 3] ?? 0) & (1 << (bit & 7)));
+  SALTS.every((salt) => {
+    const bit = bitOf(salt, word, set);
+    return (set[bit >> 3] ?? 0) & (1 << (bit & 7));
+  });
 
 export function setOf(words: string[], bytes: number): Buffer {
   const set = Buffer.alloc(bytes);
-  for (const bit of words.flatMap((word) => bitsOf(word, set))) set[bit >> 3] = (set[bit >> 3] ?? 0) | (1 << (bit & 7));
+  for (const bit of words.flatMap((word) => SALTS.map((salt) => bitOf(salt, word, set))))
+    set[bit >> 3] = (set[bit >> 3] ?? 0) | (1 << (bit & 7));
   return set;
 }

@@ -88,11 +88,9 @@ export function kindOf({ lead, prefix, keyword, suffix }: Name): Kind | undefine
 const NO_SERVICE =
   /^(?:my|test|dev|prod)|(?:id|hash|sum|sha|ref|name|num|nummer|numero|nr|code|codigo|tag|addr|ver|rev)$/i;
 
-export const namesApi = (name: string): boolean => /[a-z]{3}[_-]?api$/i.test(name);
-
 /** No list has every service, so one is known by a name that is no word of English or of code. */
 export function namesService(name: string): boolean {
   const last = piecesOf(name).at(-1) ?? '';
-  if (namesApi(name) || (/^api/i.test(name) && !IDENTIFIER.test(name))) return true;
+  if (/[a-z]{3}[_-]?api$/i.test(name) || (/^api/i.test(name) && !IDENTIFIER.test(name))) return true;
   return last.length >= 4 && !isOrdinaryWord(last) && !NO_SERVICE.test(last);
 }
