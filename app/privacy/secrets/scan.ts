@@ -49,14 +49,15 @@ const findLonePassword = loadedOn(
   async () => (await import('./alone/lone-password')).findLonePassword,
 );
 
-/** This looks up every word, which would slow the scan of a log. Notes and messages are far shorter. */
-const MAX_PHRASES_LENGTH = 256 * KiB;
+const findPasswordsAfterAccounts = loadedOn(
+  /\w@|(?:user|name|login):/i,
+  async () => (await import('./alone/after-account')).findPasswordsAfterAccounts,
+);
+
 const findRecoveryPhrases = loadedOn(
   /(?:\b[a-z]{3,8}\b[\s\d.,:)]{1,12}){11}[a-z]{3}/i,
   async () => (await import('./alone/recovery-phrase')).findRecoveryPhrases,
 );
-
-const findLearned = loadedOn(/\S{6}|[a-z]{4} [a-z]{4}/, async () => (await import('./learned/learned')).findLearned);
 
 async function findByRules(text: string, onOpenTable?: Scan['onOpenTable']): Promise<Finding[]> {
   let findings: Finding[] = [];
@@ -71,24 +72,35 @@ const replaced = (findings: Finding[], text: string, replacement: (finding: Find
     .map((finding, index) => text.slice(findings[index - 1]?.end ?? 0, finding.start) + replacement(finding))
     .join('') + text.slice(findings.at(-1)?.end ?? 0);
 
-/** A short text may also be a password and nothing else. */
+/** A short text may also be a note, or a password and nothing else. */
 export async function findBySyntax(text: string, onOpenTable?: Scan['onOpenTable']): Promise<Finding[]> {
   const findings = await findByRules(text, onOpenTable);
   if (text.length > SHORT_LENGTH) return findings;
+  findings.push(...(await findPasswordsAfterAccounts(text, { holdsSecret })));
   // `NAME=value` keeps its name.
   if (findings.length > 0 && /[=:"'/,]/.test(text)) return findings;
   return findings.concat(await findLonePassword(text, { holdsSecret }));
 }
 
-/** The text with a mark in the place of each character that was found or is a mask, and spaces for a terminal's colours. */
-export const hidden = (text: string, findings: Finding[]): string =>
-  replaced(findings, text, ({ start, end }) => '§'.repeat(end - start))
-    .replace(MASKS, (mask) => '§'.repeat(mask.length))
-    .replace(COLOURS, (escape) => ' '.repeat(escape.length));
+/** No word has this sign, and the model knows it from its training. */
+const STRUCK_OUT = '§';
+
+/** The text with what was found, and any mask, struck out. */
+export const struckOut = (text: string, findings: Finding[]): string =>
+  replaced(findings, text, ({ start, end }) => STRUCK_OUT.repeat(end - start)).replace(MASKS, (mask) =>
+    STRUCK_OUT.repeat(mask.length),
+  );
+
+/** Weighing every word would slow the scan of a log. Settings, notes and messages are far shorter than this. */
+const WEIGHED_LENGTH = 256 * KiB;
+let learned: typeof import('./learned/learned') | undefined;
 
 async function findByWords(text: string): Promise<Finding[]> {
-  const phrases = text.length > MAX_PHRASES_LENGTH ? [] : await findRecoveryPhrases(text, { holdsSecret });
-  return phrases.concat(await findLearned(text, { holdsSecret }));
+  const isLong = text.length > WEIGHED_LENGTH;
+  const uncoloured = text.replace(COLOURS, (escape) => ' '.repeat(escape.length));
+  const phrases = isLong ? [] : await findRecoveryPhrases(uncoloured, { holdsSecret });
+  learned ??= await import('./learned/learned');
+  return phrases.concat(await learned.findLearned(uncoloured, isLong));
 }
 
 /** What `find` finds where the text has markup, once that is taken out. */
@@ -106,9 +118,9 @@ async function findAsShown(text: string, find: (text: string) => Promise<Finding
 export async function findSecrets(text: string, onOpenTable?: Scan['onOpenTable']): Promise<Finding[]> {
   const bySyntax = merge(await findBySyntax(text, onOpenTable)).concat(await findAsShown(text, findBySyntax));
   const known = merge(outsideEmbeddedFiles(text, bySyntax));
-  const rest = hidden(text, known);
-  const byWords = (await findByWords(rest)).concat(await findAsShown(rest, findByWords));
-  return merge(known.concat(outsideEmbeddedFiles(text, byWords)));
+  const rest = struckOut(text, known);
+  const byWords = [await findByWords(rest), text.length > WEIGHED_LENGTH ? [] : await findAsShown(rest, findByWords)];
+  return merge(known.concat(outsideEmbeddedFiles(text, byWords.flat())));
 }
 
 /** UTF-16 that was read as UTF-8 has a NUL after each letter, and a terminal shows it as if it had none. */

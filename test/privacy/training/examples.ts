@@ -2,7 +2,7 @@
 import { candidatesIn, type Candidate } from '../../../app/privacy/secrets/learned/candidates';
 import { featuresOf } from '../../../app/privacy/secrets/learned/learned';
 import { occurrencesOf } from '../../../app/privacy/secrets/rule';
-import { findBySyntax, hidden, merge } from '../../../app/privacy/secrets/scan';
+import { findBySyntax, merge, struckOut } from '../../../app/privacy/secrets/scan';
 import { hash } from '../../../app/privacy/secrets/words/word-set';
 import type { Labelled } from './texts';
 
@@ -23,7 +23,7 @@ export const exampleOf = (text: string, candidate: Candidate, isSecret: boolean,
   weight,
 });
 
-/** Of the candidates around a secret, the shortest is right and the others take too much. Its parts are left unlabelled. */
+/** Of the candidates around a secret, the shortest is right and the others take too much. With none, its longest part is. */
 export async function examplesOf(
   { text, secrets }: Labelled,
   weight: number,
@@ -31,7 +31,7 @@ export async function examplesOf(
 ): Promise<Example[]> {
   const places = secrets.flatMap((secret) => occurrencesOf(secret, '', text));
   const found = merge(await findBySyntax(text));
-  const rest = hidden(
+  const rest = struckOut(
     text,
     found.filter((finding) => !places.some((place) => overlap(place, finding))),
   );

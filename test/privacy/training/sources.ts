@@ -2,10 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { candidatesIn } from '../../../app/privacy/secrets/learned/candidates';
-import { findBySyntax, hidden, merge } from '../../../app/privacy/secrets/scan';
+import { findBySyntax, merge, struckOut } from '../../../app/privacy/secrets/scan';
 import { textsIn, wordsIn } from '../secret-generators';
 import { exampleOf, examplesOf, type Example } from './examples';
-import { asLogged, filled, linesAround, templatesIn, withIdsPutIn, withStandInsFilled } from './texts';
+import { asLogged, filled, linesAround, templatesIn, withIdsPutIn, withStandInsFilled, wrapped } from './texts';
 import { chance, oneOf } from './values';
 
 const FILLINGS = 12;
@@ -15,11 +15,7 @@ const PROMISED_FILLINGS = 120;
 const TEMPLATES = join(import.meta.dirname, 'templates');
 
 /** A third of the time a template stands between others, as it would in a longer text. */
-export async function* fromTemplates(
-  templates: string[],
-  ordinary: string[],
-  fillings = FILLINGS,
-): AsyncGenerator<Example> {
+async function* fromTemplates(templates: string[], ordinary: string[], fillings = FILLINGS): AsyncGenerator<Example> {
   for (const template of templates) {
     // A double click takes one word.
     for (const text of template.includes('«!') ? [] : wordsIn(filled(template).text))
@@ -29,7 +25,8 @@ export async function* fromTemplates(
       const isLogged = count % 6 === 1 && !template.includes('«!');
       const parts =
         count % 3 === 2 ? [oneOf(ordinary), template, oneOf(ordinary)] : [isLogged ? asLogged(template) : template];
-      yield* await examplesOf(filled(parts.join(oneOf(['\n', '\n\n']))), 0.5);
+      const text = parts.join(oneOf(['\n', '\n\n']));
+      yield* await examplesOf(filled(count % 6 === 3 ? wrapped(text) : text), 0.5);
     }
   }
 }
@@ -58,7 +55,7 @@ export async function* fromFolder(folder: string): AsyncGenerator<Example> {
       for (const labelled of withStandInsFilled(file))
         if (isNew(count + labelled.line)) yield* await examplesOf(labelled, 0.4, !labelled.secrets.length);
     for (const text of withIdsPutIn(file)) yield* await examplesOf({ text, secrets: [] }, 0.5);
-    const rest = hidden(file, merge(await findBySyntax(file)));
+    const rest = struckOut(file, merge(await findBySyntax(file)));
     const candidates = [...candidatesIn(rest)];
     for (const { value, start, end } of candidates) {
       // A table of data would outweigh many files.

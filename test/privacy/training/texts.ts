@@ -94,3 +94,13 @@ const LOG_LEADS = [
 ];
 
 export const asLogged = (template: string) => template.replace(/^/gm, () => oneOf(LOG_LEADS));
+
+/** The ways in which a text is passed on. */
+export const wrapped = (template: string) =>
+  oneOf([
+    () => JSON.stringify({ [oneOf(['text', 'message', 'body', 'content'])]: template }),
+    () => template.replace(/^/gm, oneOf(['> ', '    ', '+', '- '])),
+    () => `<p>${template}</p>`,
+    () => `Hi «Word»,\nthe «word» is attached.\n${template}\n\nThanks, «Word»`,
+    () => `${template}\n${oneOf(['Let me know if it works.', 'See you tomorrow', 'Can you take a look?'])}`,
+  ])();

@@ -50,6 +50,7 @@ function chosenPassword(): string {
     word,
     () => capital(word()),
     () => capital(word()),
+    () => capital(anyName()),
     () => capital(word()) + capital(word()),
     () => capital(word()) + oneOf('._-!@#&') + oneOf([word(), capital(word())]),
     () => oneOf(['My', 'my', 'ILove', 'ilove', 'The']) + oneOf([word(), capital(word())]),
@@ -139,7 +140,9 @@ export const anyHandle = (): string =>
   oneOf([between(1, 99), between(1, 99), `0${between(1, 9)}`, between(1970, 2005)]);
 
 /** Products, plans and events are named so. */
-const anyLabel = () => capital(oneOf(WORDS)) + oneOf([between(2015, 2030), between(2, 24), between(100, 999)]);
+const anyLabel = () =>
+  capital(oneOf([oneOf(WORDS), oneOf(WORDS), anyName()])) +
+  oneOf([between(2015, 2030), between(2, 24), between(100, 999)]);
 
 /** A service or a person that no dictionary has. */
 const anyName = () =>

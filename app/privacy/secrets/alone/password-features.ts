@@ -1,4 +1,4 @@
-// What the model in password-model.json sees of a word. test/privacy/secret-model.ts trains it on the same.
+// What the model in password-model.json sees of a word. test/privacy/training/lone-passwords.ts trains it on the same.
 import { hash } from '../words/word-set';
 
 export const WEIGHT_COUNT = 16_384;

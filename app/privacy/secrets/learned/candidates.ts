@@ -6,45 +6,48 @@ import { isDrawnPhrase, isRunTogether } from '../words/passphrases';
 import { speaksOfSecrets } from './topics';
 
 export interface Candidate {
+  /** Without accents. */
   value: string;
   start: number;
   end: number;
 }
 
-const WORD = /(?<![!-~])[!-~]{6,2048}/g;
+const MAX_WORD_LENGTH = 2048;
+/** A longer one is cut at a comma or a semicolon, as in minified code, or else passed over. */
+const WORD = /[!-~]{6,2048}(?![!-~])|[!-~]{5,2047}[,;]|[!-+\--:<-~]{2048,}/g;
 /** A digit, a sign beside a letter, or stray capitals. */
-const ODD = /\d|[!@#$%^&*?+~][A-Za-z]|[A-Za-z][!@#%^&*]|[a-z][A-Z][a-z]?[A-Z]/;
+const ODD = /\d|[!@#$%^&*?+~][A-Za-z]|[A-Za-z][!@#%^&*]|[a-z][A-Z][a-z]?[A-Z]|[A-Z]{2}[a-z]{1,2}[A-Z]/;
 const isOdd = (value: string) => /[A-Za-z]/.test(value) && ODD.test(value);
 
-/** A word that starts so holds data. */
 const DATA = new RegExp(
   [
     // A checksum, as lock files write it.
-    /\S{0,64}?sha\d{1,3}[-=][\w+/-]{27}|h1:/,
+    /(?:sha\d{1,3}[-=]|\bh1:)[\w+/-]{27,}/,
     // A picture, a PDF, a certificate or a public key.
-    /\S{0,64}?(?:iVBORw0K|\/9j\/|R0lGOD|UklGR|JVBERi0|(?<!\w)(?:MII|MF[kw]|AAAA)[\w+/]{40})/,
-    // Other base64 that is long, or on several lines.
-    /\S{0,64}?(?<![\w+/])(?=\w{0,99}[+/])[A-Za-z\d+/]{100}/,
-    /^[\w+/]{60,76}\r?\n[\w+/]{20}|(?<=^[\w+/]{60,76}\r?\n)[\w+/]{1,76}=*$/,
+    /(?:iVBORw0K|\/9j\/|R0lGOD|UklGR|JVBERi0|\b(?:MII|MF[kw]|AAAA)[\w+/]{40})[\w+/%&#;]*/,
+    // Other base64 that is longer than keys are.
+    /(?<![\w+/])(?=\w{0,99}[+/])[A-Za-z\d+/]{100,}/,
   ]
     .map(({ source }) => source)
     .join('|'),
-  'my',
+  'g',
 );
+const WRAPPED_BASE64 = /^(?:[\w+/]{60,76}\r?\n[\w+/]{20}|(?<=^[\w+/]{60,76}\r?\n)[\w+/]{1,76}=*$)/my;
 
+/** All the rest of a word, unless it is in quotes or has an address, a tag, or so many small letters in a row as code has. */
+const REST = /(?!["'`]|\/\/|.*(?:[a-z]{6}|:\/\/|<\/?[a-z]+>))\S{7,127}[^\s.,;](?=[.,;]*$)/.source;
 /** Any sign may be a part of a secret or its border, so a word is cut in several ways. */
 const CUTS = [
   // What keys are made of, without and with base64's signs.
-  /[\w.~-]{5,}[\w~-]/g,
-  /[\w+/.~-]{15,}[\w+/~-]={0,2}/g,
+  /(?<![\w.~-])[\w.~-]{5,}[\w~-]/g,
+  /(?<![\w+/.~-])[\w+/.~-]{15,}[\w+/~-]={0,2}/g,
   // What passwords are made of, without and with the sign before a host.
-  /[\w!#$%^&*?+~.-]{5,}[\w!#$%^&*?+~-]/g,
-  /[\w!@#$%^&*?+~.-]{5,}[\w!@#$%^&*?+~-]/g,
-  // All that is in quotes.
-  /(?<=(["'`]))[^"'`]{6,}(?=\1)/g,
-  // All of it, or all after a name. So many small letters in a row would be code, and addresses have rules.
-  /^(?!["'`]|.*(?:[a-z]{6}|:\/\/)).{7,63}[^.,;](?=[.,;]*$)/g,
-  /(?<=^-{0,2}[\w.-]{1,40}[=:])(?!["'`]|\/\/|.*[a-z]{6}).{7,63}[^.,;](?=[.,;]*$)/g,
+  /(?<![\w!#$%^&*?+~.-])[\w!#$%^&*?+~.-]{5,}[\w!#$%^&*?+~-]/g,
+  /(?<![\w!@#$%^&*?+~.-])[\w!@#$%^&*?+~.-]{5,}[\w!@#$%^&*?+~-]/g,
+  // All that is in quotes, all of the word, and all after a name.
+  /(?<=(["'`]))[^\s"'`]{6,}(?=\1)/g,
+  new RegExp(`^${REST}`, 'g'),
+  new RegExp(`(?<=^-{0,2}[\\w.-]{1,40}[=:])${REST}`, 'g'),
 ];
 
 /** Words with nothing odd but their choice: with spaces in quotes or as a setting's value, or else joined. */
@@ -55,8 +58,15 @@ const PHRASE =
 const NAME = /^[!@*$]*[A-Za-z_./-]*\*?$|\/[a-z_.@-]{3,}\/|^@/;
 const isName = (value: string) =>
   NAME.test(value) && !/[A-Za-z\d]{24}/.test(value.replace(/[a-z]{4,}/g, ' ')) && !lacksWords(value);
-const isOrdinary = (value: string) =>
-  isName(value) || isPlaceholder(value) || NODE_ID.test(value) || NAMED_HASH.test(value);
+const IDS = [
+  NODE_ID,
+  NAMED_HASH,
+  // A cloud's resource, as in `ami-0c72…`, and a pod.
+  /^[a-z]{1,12}-[\da-f]{8}(?:[\da-f]{9})?$|^[a-z][a-z\d-]{0,62}-[\da-f]{8,10}-[a-z\d]{5}$/,
+  // A release, as in `name-4-5-20250929`.
+  /^(?:[a-z][a-z\d]{0,11}-|\d{1,2}[a-z]?[.-]){2,8}20\d\d-?\d\d-?\d\d$/,
+];
+const isOrdinary = (value: string) => isName(value) || isPlaceholder(value) || IDS.some((form) => form.test(value));
 
 const MAX_NOISE_LENGTH = 10;
 const startsLikeWord = (value: string) =>
@@ -75,23 +85,24 @@ const candidateOf = ({ 0: value, index }: RegExpExecArray, offset: number): Cand
   end: offset + index + value.length,
 });
 
-function cutsOf(word: Candidate): Candidate[] {
-  const cuts: Candidate[] = [];
-  for (const pattern of CUTS) {
-    for (let match; (match = pattern.exec(word.value));) {
-      const cut = candidateOf(match, word.start);
-      if (!cuts.some(({ start, end }) => start === cut.start && end === cut.end)) cuts.push(cut);
-    }
-  }
-  return cuts;
+/** One plain letter, so that places stay as they are. */
+const unaccented = (letter: string) => /[a-z]/i.exec(letter.normalize('NFD'))?.[0] ?? 's';
+
+function cutsOf(word: string, start: number): Iterable<Candidate> {
+  const rest = word.replace(DATA, (data) => ' '.repeat(data.length));
+  const cuts = new Map<number, Candidate>();
+  for (const pattern of CUTS)
+    for (let match; (match = pattern.exec(rest));)
+      cuts.set(match.index * MAX_WORD_LENGTH + match[0].length, candidateOf(match, start));
+  return cuts.values();
 }
 
 export function* candidatesIn(text: string, from = 0, to = text.length): Generator<Candidate> {
-  const part = text.slice(from, to);
-  for (const word of part.matchAll(WORD)) {
-    DATA.lastIndex = from + word.index;
-    if (!isOdd(word[0]) || DATA.test(text)) continue;
-    for (const cut of cutsOf(candidateOf(word, from)))
+  const part = text.slice(from, to).replace(/[À-ž]/g, unaccented);
+  for (const { 0: word, index } of part.matchAll(WORD)) {
+    WRAPPED_BASE64.lastIndex = from + index;
+    if (word.length > MAX_WORD_LENGTH || !isOdd(word) || WRAPPED_BASE64.test(text)) continue;
+    for (const cut of cutsOf(word, from + index))
       if (isOdd(cut.value) && !isOrdinary(cut.value) && !isNoise(text, cut)) yield cut;
   }
   for (const phrase of part.matchAll(PHRASE))

@@ -10,7 +10,7 @@ const TERM = /(?=[a-z]{0,3}\d+[a-z]{1,4}\d)[a-z\d]+|[a-z]+|\d+|[^\0-\x7f§]{1,2}
 const spaced = (text: string) => text.replace(/(?<=[a-z]{2})(?=[A-Z][a-z]|ID)|_/g, ' ').toLowerCase();
 const termsOf = (text: string): string[] =>
   text.match(TERM)?.map((term) => (/^\d+$/.test(term) ? '0' : /\d/.test(term) ? 'x0' : term)) ?? [];
-const squeezed = (signs = '') => signs.replace(/(\s|§)\1+/g, '$1');
+const squeezed = (signs = '') => signs.replace(/(\s|[^ -~])\1+/g, '$1');
 const tagged = (tag: string, items: string[]) => [...new Set(items)].map((item) => `${tag} ${item}`);
 
 export function contextFeatures(text: string, { start, end }: Candidate): string[] {

@@ -1,31 +1,35 @@
 // Programs and people have endless ways to write down a secret. A trained model weighs what the rules leave.
 import { setImmediate } from 'node:timers/promises';
-import { KiB } from '../../../system/limits';
-import type { Finding } from '../rule';
+import { PASSWORD_WORDS } from '../places/labelled-passwords';
+import { isLikelyPassword } from '../places/likely-password';
+import { endingAt, type Finding } from '../rule';
 import { HASH_OR_UUID } from '../values';
 import { candidatesIn, type Candidate } from './candidates';
 import { contextFeatures } from './context-features';
-import { stretchesWith } from './stretches';
+import { stretchesOf } from './stretches';
 import { valueFeatures } from './value-features';
 import { wholeOf } from './whole-value';
 
-/** Settings, notes and messages are far shorter. Of longer text, only lines that speak of logging in are read. */
-const WHOLE_LENGTH = 256 * KiB;
-const ANY_LINE = /\S[A-Za-z]{0,32}/g;
-const TELLING_LINE = /pass|pw|secret|cred|token|auth|login|user|admin|root/gi;
-/** Once so many stretches of one form were ordinary, the rest are taken to be. */
-const MAX_ALIKE = 32;
+/** Once so many values were judged, a form of line that was ordinary so many times is taken to be ordinary again. */
+const [JUDGED_BEFORE_SKIPPING, MAX_ALIKE] = [200, 32];
+/** That takes about a second, or a second for each 10 MB. What lies beyond is left to the rules. */
+const mostJudgedIn = (text: string) => Math.max(20_000, text.length / 500);
 /** A paste may be waiting for this thread. */
 const JUDGED_A_TURN = 100;
 
-/** In log odds. Hashes and UUIDs are what an agent most often needs from a text, and a credential alone is not saved. */
-function oddsNeededFor({ value }: Candidate, text: string): number {
+const passwordWordAt = endingAt(new RegExp(`(?:${PASSWORD_WORDS}).{0,60}(?<! (?:for|by|from|of|user|sent to) )`, 'i'));
+
+/** In log odds. They are lower where a miss costs more, and higher where a false alarm does. */
+function oddsNeededFor({ value, start }: Candidate, text: string): number {
+  // An agent often needs a text's hashes and UUIDs.
   if (HASH_OR_UUID.test(value.toLowerCase())) return 1;
-  return text.length <= value.length + 2 ? 0.5 : -0.5;
+  // A copy that is taken for nothing but a credential is not saved.
+  if (text.length <= value.length + 2) return 0.5;
+  return isLikelyPassword(value) && passwordWordAt(text, start) ? -3 : -0.5;
 }
 
 /** Among many values, some ordinary one scores well by chance. */
-const oddsAddedAmong = (count: number) => Math.log10(Math.max(1, count / 30));
+const marginNeededAmong = (ordinary: number) => Math.log10(Math.max(1, ordinary / 30));
 
 export const featuresOf = (text: string, candidate: Candidate): string[] =>
   valueFeatures(candidate.value).concat(contextFeatures(text, candidate));
@@ -33,21 +37,41 @@ export const featuresOf = (text: string, candidate: Candidate): string[] =>
 /** Most copies have no odd value, and never load it. */
 let model: typeof import('./model') | undefined;
 
-export async function findLearned(text: string): Promise<Finding[]> {
-  const likely: { candidate: Candidate; margin: number }[] = [];
-  const ordinaryOfForm = new Map<number, number>();
+interface Verdict {
+  candidate: Candidate;
+  /** By how much its log odds pass those that are needed. */
+  margin: number;
+  /** How many stretches of its form had a secret, and how many had none. */
+  alike: { secret: number; ordinary: number };
+}
+
+/** In a list of accounts, one password must not be left because it looks a little less like one. */
+const MARGIN_IN_LIST = -2.5;
+const isInListOfSecrets = ({ alike }: Verdict) => alike.secret > 4 * Math.max(1, alike.ordinary);
+
+export async function findLearned(text: string, onlyCued: boolean): Promise<Finding[]> {
+  const [likely, doubtful]: [Verdict[], Verdict[]] = [[], []];
+  const forms = new Map<number, Verdict['alike']>();
   let judged = 0;
-  for (const { start, end, form } of stretchesWith(text.length > WHOLE_LENGTH ? TELLING_LINE : ANY_LINE, text)) {
-    const [alike, found] = [ordinaryOfForm.get(form) ?? 0, likely.length];
-    if (alike >= MAX_ALIKE) continue;
+  for (const { start, end, form } of stretchesOf(text, onlyCued)) {
+    const alike = forms.get(form) ?? { secret: 0, ordinary: 0 };
+    if (judged > mostJudgedIn(text)) break;
+    if (judged > JUDGED_BEFORE_SKIPPING && alike.ordinary >= MAX_ALIKE && alike.secret < alike.ordinary) continue;
+    const verdicts: Verdict[] = [];
     for (const candidate of candidatesIn(text, start, end)) {
       model ??= await import('./model');
       const margin = model.oddsOfSecret(featuresOf(text, candidate)) - oddsNeededFor(candidate, text);
-      if (margin > 0) likely.push({ candidate, margin });
+      verdicts.push({ candidate, margin, alike });
       if (++judged % JUDGED_A_TURN === 0) await setImmediate();
     }
-    if (likely.length === found) ordinaryOfForm.set(form, alike + 1);
+    const secrets = verdicts.filter(({ margin }) => margin > 0);
+    likely.push(...secrets);
+    if (secrets.length === 0) doubtful.push(...verdicts.filter(({ margin }) => margin > MARGIN_IN_LIST));
+    alike[secrets.length > 0 ? 'secret' : 'ordinary']++;
+    forms.set(form, alike);
   }
-  const least = oddsAddedAmong(judged - likely.length);
-  return likely.filter(({ margin }) => margin > least).map(({ candidate }) => wholeOf(text, candidate));
+  const needed = marginNeededAmong(judged - likely.length);
+  return [...likely, ...doubtful]
+    .filter((verdict) => verdict.margin > needed || isInListOfSecrets(verdict))
+    .map(({ candidate }) => wholeOf(text, candidate));
 }

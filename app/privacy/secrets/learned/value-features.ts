@@ -21,7 +21,7 @@ const ALPHABETS = Object.entries({
 
 const alphabetOf = (value: string) => ALPHABETS.find(([, pattern]) => pattern.test(value))?.[0];
 /** Finer for small numbers than for large ones. */
-const step = (number: number) => Math.round(Math.log2(number + 1) * 2.5);
+const sizeClass = (number: number) => Math.round(Math.log2(number + 1) * 2.5);
 const tenths = (part: number, whole: number) => Math.round((part * 10) / whole);
 
 /** What kind of piece it is, without its spelling. */
@@ -44,7 +44,7 @@ function isDisguisedWord(value: string): boolean {
 export function valueFeatures(value: string): string[] {
   const head = value.slice(0, HEAD_LENGTH);
   const alphabet = alphabetOf(value);
-  const size = [`length ${alphabet} ${step(value.length)}`, `exactly ${alphabet} ${value.length}`];
+  const size = [`length ${alphabet} ${sizeClass(value.length)}`, `exactly ${alphabet} ${value.length}`];
   // Its digits are chance, and must not tip the scale.
   if (HASH_OR_UUID.test(value.toLowerCase())) return ['hash', `hash ${alphabet}`, `hash ${value.length}`, ...size];
   const pieces: string[] = head.match(PIECE) ?? [];
@@ -57,28 +57,28 @@ export function valueFeatures(value: string): string[] {
   const changes = tenths(changesOfKind(head), head.length);
   const cases = [/[a-z]/, /[A-Z]/, /\d/].map((kind) => Number(kind.test(head))).join('');
   // A random value's pieces say nothing one by one, and would drown the rest.
-  const told = pieces.length > 8 ? [...outline.slice(0, 4), '…', ...outline.slice(-3)] : outline;
+  const shortOutline = pieces.length > 8 ? [...outline.slice(0, 4), '…', ...outline.slice(-3)] : outline;
   return [
     `alphabet ${alphabet} ${cases}`,
     ...size,
     `changes ${changes} ${cases}`,
-    `in words ${inWords} ${step(head.length) >> 1}`,
+    `in words ${inWords} ${sizeClass(head.length) >> 1}`,
     `mix ${inWords >> 1} ${changes} ${Math.min(signs.size, 3)}`,
-    `pieces ${step(pieces.length)} ${tenths(pieces.length, head.length)}`,
-    `distinct ${tenths(new Set(head).size, head.length)} ${step(head.length) >> 1}`,
+    `pieces ${sizeClass(pieces.length)} ${tenths(pieces.length, head.length)}`,
+    `distinct ${tenths(new Set(head).size, head.length)} ${sizeClass(head.length) >> 1}`,
     `digits ${tenths(head.replace(/\D/g, '').length, head.length)} ${cases}`,
-    `longest ${step(core.length)} ${inWords >> 2}`,
-    `core ${alphabetOf(core)} ${step(core.length)} ${core === value}`,
+    `longest ${sizeClass(core.length)} ${inWords >> 2}`,
+    `core ${alphabetOf(core)} ${sizeClass(core.length)} ${core === value}`,
     ...topicsOf(words.join(' ').toLowerCase()).map((topic) => `topic ${topic}`),
     `signs ${signs.size} ${inWords >> 2}`,
-    `outline ${told.join(' ')}`,
+    `outline ${shortOutline.join(' ')}`,
     `prefix ${/^\W?[a-z\d]{1,10}[_.:-]|^\W?[a-z]{2,10}|^.{3}/.exec(value)?.[0]}`,
     `suffix ${/\W[a-z]{1,5}\W?$/.exec(value)?.[0]}`,
     ...(encodesText(value) ? ['encodes text'] : []),
     ...(isDisguisedWord(head) ? ['disguised'] : []),
     ...[...signs].map((sign) => `sign ${sign}`),
-    ...told.slice(1).map((kind, index) => `run ${told[index]} ${kind}`),
-    ...told.slice(2).map((kind, index) => `run ${told[index]} ${told[index + 1]} ${kind}`),
+    ...shortOutline.slice(1).map((kind, index) => `run ${shortOutline[index]} ${kind}`),
+    ...shortOutline.slice(2).map((kind, index) => `run ${shortOutline[index]} ${shortOutline[index + 1]} ${kind}`),
     ...(pieces.length > 8 ? words : pieces)
       .filter((piece) => piece.length > 1)
       .map((piece) => `piece ${piece.toLowerCase()}`),

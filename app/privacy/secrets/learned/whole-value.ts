@@ -10,7 +10,7 @@ const OPENING = /^(?:.*[([{=:,>])?["'`]/;
 const RIGHT = /(?!@[\w.-]+(?![!-~]))(?:(?!["'`](?:[\s,;)\]}>/]|$)|<\/)[!-~\p{Sc}]){0,128}(?<![.,;])/uy;
 
 /** A setting's name, which stays. */
-const NAME = /^(?:[a-z_.-]{4,}|[A-Z_]{4,})[=:](?=.{6})/;
+const NAME = /^(?:[a-z_.-]{3,}|[A-Z_]{3,})[=:](?=.{6})/;
 
 const isJumbled = (rest: string) => /[A-Za-z]/.test(rest) && lacksWords(rest);
 

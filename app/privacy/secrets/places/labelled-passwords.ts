@@ -25,7 +25,8 @@ function findAfterWord(text: string, label: string, from: number): Finding[] {
   AFTER_WORD.lastIndex = from;
   const { joint = '', word } = AFTER_WORD.exec(text)?.groups ?? {};
   if (!word) return [];
-  const { value, offset } = unquoted(word);
+  // The sentence may be a string in JSON.
+  const { value, offset } = unquoted(word.replace(/(?<=^[^"]+)"(?:[}\]]+,?|,".*)$/, ''));
   const start = AFTER_WORD.lastIndex - word.length + offset;
   // The rules for named values know where an English setting ends, and tell it from code.
   const isSetting = /^passw(?:or)?d$/i.test(label) && /^ ?[:=]/.test(joint);
@@ -46,6 +47,7 @@ export const labelledPasswords: CuedFinder = {
 /** The word itself with digits or signs for letters, or with a number after it, needs no name. */
 export const disguisedPassword = cued(['p@ss', 'p@55', 'p@$$', 'pa55', 'pa$$', 'p4ss', 'p455', 'passw'], {
   label: 'password',
-  pattern: /(?<![\w$./-])p[a@4][s5$]{2}w[o0]rd\d{0,6}!?(?![\w(]|[./-]\w|["']? ?[:=])/iy,
+  pattern:
+    /(?<![\w$./-])p[a@4][s5$]{2}w[o0]rd\d{0,6}(?:[!#$%^&*]{1,4}[a-z\d]{1,32}){0,4}!?(?![\w(]|[./-]\w|["']? ?[:=])/iy,
   accept: (word) => !/^password\d{0,2}!?$/i.test(word),
 });

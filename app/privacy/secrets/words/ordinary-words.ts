@@ -1,4 +1,4 @@
-// The words of English and of code. test/privacy/secret-words.ts makes their sets.
+// The words of English and of code. test/privacy/training/ordinary-words.ts makes their sets.
 import { piecesOf } from '../values';
 import ordinary from './ordinary-words.json';
 import { isInSet } from './word-set';

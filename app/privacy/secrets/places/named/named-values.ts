@@ -74,6 +74,8 @@ function nameAt(text: string, index: number, { keyword = '', suffix = '' }: Grou
   const before = text.slice(Math.max(0, index - 64), index);
   let start = before.length;
   while (start > 0 && /[\w.-]/.test(before.charAt(start - 1))) start--;
+  // In a string, `\n` starts a line and not a name.
+  if (start > 0 && before.startsWith('\\n', start - 1)) start++;
   return { lead: before.slice(0, start), prefix: before.slice(start), keyword, suffix };
 }
 
@@ -170,10 +172,14 @@ function findNamedValues(text: string, starts: number[]): Finding[] {
     )
       continue;
     const name = nameAt(text, match.index, groups);
-    // The last part of a path may be followed by anything, an image's name by its tag, and an ARN's type by a name.
-    const isInPath =
-      groups.operator === ':' ? /\w\/$|:\d{12}:$/.test(name.lead) : groups.spaced && name.lead.endsWith('/');
-    const kind = isInPath ? undefined : kindOf(name);
+    // The last part of a path, or an id that spells a keyword by chance, may be followed by anything. An image's name is
+    // followed by its tag, and an ARN's type by a name.
+    const isInId = name.lead.endsWith('=') && /\d/.test(name.prefix + name.suffix);
+    const isNoName =
+      groups.operator === ':'
+        ? /\w\/$|:\d{12}:$/.test(name.lead)
+        : groups.spaced && (isInId || name.lead.endsWith('/'));
+    const kind = isNoName ? undefined : kindOf(name);
     if (!kind) {
       // The rest of the name may hold another keyword, as `key_file_password` does.
       NAME.lastIndex = match.index + name.keyword.length;

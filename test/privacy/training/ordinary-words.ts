@@ -1,11 +1,11 @@
-// Makes app/privacy/secrets/words/ordinary-words.json: `npx tsx test/privacy/secret-words.ts`, on Debian 12.
+// Makes app/privacy/secrets/words/ordinary-words.json: `npx tsx test/privacy/training/ordinary-words.ts`, on Debian 12.
 import { execSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { piecesOf } from '../../app/privacy/secrets/values';
-import { setOf } from '../../app/privacy/secrets/words/word-set';
-import { textsIn } from './secret-generators';
+import { piecesOf } from '../../../app/privacy/secrets/values';
+import { setOf } from '../../../app/privacy/secrets/words/word-set';
+import { textsIn } from '../secret-generators';
 
 /** Packages of unrelated source. Those that false alarms are measured on stay out. */
 const SOURCES = `ansible-core golang-1.19-src golang-github-docker-docker-dev libc6-dev libpython3.11-stdlib libruby3.1

@@ -1,11 +1,11 @@
-// Trains app/privacy/secrets/alone/password-model.json: `npx tsx test/privacy/secret-model.ts FOLDER…`, with folders of source.
+// Trains app/privacy/secrets/alone/password-model.json: `npx tsx test/privacy/training/lone-passwords.ts FOLDER…`, with folders of source.
 // It is a logistic regression of generated passwords against the words in those folders.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { mayBePassword } from '../../app/privacy/secrets/alone/lone-password';
-import { featuresOf, WEIGHT_COUNT } from '../../app/privacy/secrets/alone/password-features';
-import { isWordy } from '../../app/privacy/secrets/values';
-import { setOf } from '../../app/privacy/secrets/words/word-set';
-import { anyPassword, DEBIAN_GENERATORS, EFF_WORDS, SEEDED_GENERATORS, textsIn, wordsIn } from './secret-generators';
+import { mayBePassword } from '../../../app/privacy/secrets/alone/lone-password';
+import { featuresOf, WEIGHT_COUNT } from '../../../app/privacy/secrets/alone/password-features';
+import { isWordy } from '../../../app/privacy/secrets/values';
+import { setOf } from '../../../app/privacy/secrets/words/word-set';
+import { anyPassword, DEBIAN_GENERATORS, EFF_WORDS, SEEDED_GENERATORS, textsIn, wordsIn } from '../secret-generators';
 
 const UNITS = 32;
 const WORD_SET_BYTES = 12_288;
