@@ -73,7 +73,6 @@ test.each([
 test.each([
   `resource "aws_instance" "web" {\n  ami = "ami-0${random(16, HEX)}"\n}`,
   "my API key doesn't work with claude-sonnet-4-5-20250929",
-  'INFO auth user=ann req=1lpwd4iKq35090 path=/v2/login',
   'login fails on gpt-4o-2024-08-06',
   'mysqldump -u root -p shop_2026 > dump.sql',
   ` /etc/pam.d/passwd ${random(32, HEX)}`,

@@ -83,4 +83,13 @@ test.each([
   'connect(\n  user, password,\n  host, timeout,\n)',
   'Passwort: erforderlich\n密码：至少8个字符\nContraseña: %(password)s',
   'SECRET_KEY=os.environ["KEY"]\nPASSWORD=getpass()',
+  'INFO auth user=ann req=1lpwd4iKq35090 path=/v2/login',
+  'mysql+pymysql://<user>:<password>@<host>[:<port>]/<dbname>',
+  'ipTestKeyRealIP: ipForXFF3External,',
+  'my $userpass = "$user:$pass";',
+  'token.encode("utf-16-le")',
+  '`Vec<u8>`',
+  'spawn<F>(&mut',
+  // A line of a certificate.
+  btoa(`${atob(random(32))}\x06\x03U\x04\x0a\x0c\x11Example Works Ltd`),
 ])('%j is ordinary', async (text) => expect(await blanked(text)).toBe(text));

@@ -22,6 +22,8 @@ const IDENTIFIERS = [
   /^[\d.chlsv-]{3,}zM[\d.-]+$|<(?:Tab|Esc|CR|[CSM]-\w)>/,
   // A spreadsheet's cells, with operators between them.
   /^=?(?:(?:[A-Z][a-z]{2,}\d{0,4}!)?\$?[A-Z]{1,2}\$?\d{1,5}(?:[-+*/^&:](?:\d+[-+*/^]?)?|$))+$/,
+  // Code in Markdown, and a generic type or function.
+  /^`+[\w<>:.]+`+$|^[A-Za-z_]{3,}<[A-Za-z\d]{1,4}>/,
   // JSON, and an issue's number.
   /^[[{]+"[\w-]+(?:"[:,]|$)|^[A-Za-z/-]+#\d+$/,
   // A variable or an option with its value.
@@ -47,11 +49,17 @@ const isEncodedText = (word: string) =>
   /^[\w+/-]{8,}={0,2}$/.test(word) &&
   (word.length >= 12 || word.endsWith('=') ? UTF8 : /^[\w .:-]+$/).test(decoded(word));
 
+/** A line of a certificate has names and their types among its random bytes. */
+const isOfCertificate = (word: string) =>
+  // eslint-disable-next-line no-control-regex
+  word.length === 64 && /[\w .-]{10}|\x06\x03U[\x04\x1d]|\x2a\x86\x48/.test(decoded(word));
+
 /** Whether it is left to the model. Generators mix cases, or else letters and symbols. */
 export const mayBePassword = (word: string): boolean =>
   ((/[a-z]/.test(word) && /[A-Z]/.test(word)) || (/[a-z]/i.test(word) && /[!#$%&*?^]/.test(word))) &&
   !IDENTIFIERS.some((form) => form.test(word)) &&
   !isEncodedText(word) &&
+  !isOfCertificate(word) &&
   !isFiller(word);
 
 /** The log odds, scaled, that a generator made it. */

@@ -23,6 +23,10 @@ const HARMLESS =
 const GENERATED_NAME =
   /\.[cm]?[jt]sx?(?:\?\w+=\w+)?:\d+:\d+\)?$|^[a-z][a-z-]+-[b-df-hj-np-tv-z\d]{8,10}-[b-df-hj-np-tv-z\d]{5}$|^[UFP]K_?[a-z\d]{24,26}$/;
 const CONSTANT = /^[A-Z][A-Z\d]{0,15}(?:_[A-Z]{2,16}\d{0,3}){1,8}$/;
+/** Two variables, and a character set. */
+const OTHER_STRING = /^\$[a-z_]+:\$[a-z_]+$|^utf-?\d\d?(?:-?[lb]e)?$/i;
+/** A variable of several words, as in `ipForXFF3External`. */
+const CAMEL_CASE = /^[a-z]{2,}[A-Z][a-z]{2,}(?:[A-Z]{2,4}\d?|[A-Z][a-z]{2,}){1,6}$/;
 const LICENCE_KEY = /^[A-Z\d]{4,8}(?:-[A-Z\d]{4,8}){3,7}$/;
 const EXPRESSION = /^[-!$@&*(]{0,2}([A-Za-z_][\w$]*)(?:(?:\??\.|->|::)[A-Za-z_$#]|[([<]|\$\d$)/;
 
@@ -125,7 +129,9 @@ export const isGeneratedSetting = (value: string, kind: Kind, name: string): boo
   !isVariableName(value.replace(/^\$\{(\w+)\}?$/, '$$$1'));
 
 export function isCredential(value: string, kind: Kind, place: Place): boolean {
-  if (isPlaceholder(value) || [HARMLESS, GENERATED_NAME, CONSTANT].some((form) => form.test(value))) return false;
+  if (isPlaceholder(value) || [HARMLESS, GENERATED_NAME, CONSTANT, OTHER_STRING].some((form) => form.test(value)))
+    return false;
+  if (kind === 'key' && !place.isLiteral && !place.isVariable && !place.isLine && CAMEL_CASE.test(value)) return false;
   if (place.name.endsWith('PWD') && /^\/[\w./-]*$/.test(value)) return false;
   // The quote may be the one that closes a string such as `"token: "`.
   if (

@@ -154,6 +154,15 @@ function findGeneratedSetting(text: string, index: number, groups: Groups): Find
   return { label: 'secret', start, end: start + value.length };
 }
 
+function isNoName({ lead, prefix, suffix }: Name, { operator = '', spaced }: Groups): boolean {
+  // An image's name is followed by its tag, and an ARN's type by a name.
+  if (operator === ':') return /\w\/$|:\d{12}:$/.test(lead);
+  // The last part of a path, or an id that spells a keyword by chance, may be followed by anything.
+  if (spaced) return lead.endsWith('/') || (lead.endsWith('=') && /\d/.test(prefix + suffix));
+  // A placeholder in an address, as in `<user>:<password>@<host>`.
+  return operator === '>' && /[\w>]:<$/.test(lead);
+}
+
 function findNamedValues(text: string, starts: number[]): Finding[] {
   const findings: Finding[] = [];
   for (const match of matchesAt(NAME, text, starts)) {
@@ -172,14 +181,7 @@ function findNamedValues(text: string, starts: number[]): Finding[] {
     )
       continue;
     const name = nameAt(text, match.index, groups);
-    // The last part of a path, or an id that spells a keyword by chance, may be followed by anything. An image's name is
-    // followed by its tag, and an ARN's type by a name.
-    const isInId = name.lead.endsWith('=') && /\d/.test(name.prefix + name.suffix);
-    const isNoName =
-      groups.operator === ':'
-        ? /\w\/$|:\d{12}:$/.test(name.lead)
-        : groups.spaced && (isInId || name.lead.endsWith('/'));
-    const kind = isNoName ? undefined : kindOf(name);
+    const kind = isNoName(name, groups) ? undefined : kindOf(name);
     if (!kind) {
       // The rest of the name may hold another keyword, as `key_file_password` does.
       NAME.lastIndex = match.index + name.keyword.length;
