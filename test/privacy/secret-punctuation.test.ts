@@ -90,6 +90,18 @@ test.each([
   'token.encode("utf-16-le")',
   '`Vec<u8>`',
   'spawn<F>(&mut',
+  '"--password=#{config[:password]}"',
+  'PASSWORD=self.password)',
+  '$_[0]->{+NAME}',
+  '768.667h172v-172h-172v172zM426',
+  '960V832q0-26-19-45t-45-19H448q-26',
+  "const ALPHABET = '123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz';",
+  '=?UTF-8?b?I8KjIGPCqSBywq4gdcK1?=',
+  `${random(40)}+${random(35)}`,
+  `https://www.youtube.com/playlist?list=PL${random(16)}_${random(15)}`,
+  'newEmojiWithTone("\\U0001f44b@")',
+  '"MDU6SXNzdWUyMTc5NTQ0OTc=",',
+  ...['MurmurHash3', 'TryJoin4', 'DogOrHuman', 'Europe/Ljubljana', 'Webapp::App1', 'OAuth2Mixin', 'MySQL/MariaDB'],
   // A line of a certificate.
   btoa(`${atob(random(32))}\x06\x03U\x04\x0a\x0c\x11Example Works Ltd`),
 ])('%j is ordinary', async (text) => expect(await blanked(text)).toBe(text));

@@ -4,7 +4,7 @@ const HEAD_LENGTH = 256;
 const FILLER = /x{8}|X{8}|0{16}|\*{3}|\.{3}|…|•|EXAMPLE(?:KEY)?$|REDACTED|^\[masked:|^[a-z]{3,8}\]$/;
 /** A generated password may hold any of these marks, but seldom around a name. */
 const TEMPLATE =
-  /^[$#%][{(][\w.-]*(?:$|[})\s]|:[-?=])|[$#%]\{[\w.:-]+\}|^\$?\{\{(?:$|[\s.$]|[\w.-]+[}\s|])|\{\{ ?[\w.]+ ?\}\}|^\$(?:env:)?[A-Za-z_]+$|^[$@][A-Z_\d]+$|^%\w+%$|^%(?:\(\w+\))?[sdv]$|^[{[(][\w .,|'"[\]-]*[}\])](?:$|\\n)|^<(?:[\w .:/-]+>(?:$|[\s<.,;])|[A-Za-z_-]+$|%[= ]|%$)|^&lt;|^\$\{[A-Za-z_.]{3,}/;
+  /^[$#%][{(][\w.-]*(?:$|[})\s]|:[-?=])|[$#%]\{[\w.:-]+\}|^\$?\{\{(?:$|[\s.$]|[\w.-]+[}\s|])|\{\{ ?[\w.]+ ?\}\}|^\$(?:env:)?[A-Za-z_]+$|^[$@][A-Z_\d]+$|^%\w+%$|^%(?:\(\w+\))?[sdv]$|^[{[(][\w .,|'"[\]-]*[}\])](?:$|\\n)|^<(?:[\w .:/-]+>(?:$|[\s<.,;])|[A-Za-z_-]+$|%[= ]|%$)|^&lt;|^\$\{[A-Za-z_.]{3,}|^#\{@?[a-z_]{3,}[[.]/;
 /** With a digit and a sign too, or only a number after it, it is a password that starts with such a word. */
 const INSTRUCTION =
   /^(?!(?=.*\d).*[!@#%^&*]|(?!.*(?:key|token|secret))[a-z]+\d+$)(?:your|insert|enter|replace|example|sample|dummy|placeholder|change[_-]?me)|[_-]here$/i;
@@ -92,13 +92,17 @@ export const NAMED_HASH = /^(?:[A-Za-z\d][\w.]{0,23}-){2,12}(?:[\da-f]{32}|[\da-
 export const BRANCH =
   /^[a-z][a-z\d_-]{2,}\/(?:[\w.]+[/-])*(?:[a-z]{2,}|\d+)[/_-][A-Za-z\d]+$|^(?:[a-z]{3,}-){2,}[A-Za-z\d]{4,29}$/;
 
+/** As random as a key at first sight: a part of an SVG path, an alphabet, a mail's encoded header, or a line of its attachment. */
+export const PLAIN_DATA =
+  /^(?=.*\d[-.]\d|.*[a-z]-\d)(?:[MLHVCSQTAZmlhvcsqtaz]{0,2}[-.,]{0,2}\d+(?!\d)){5,64}[Zz]?$|abcdefghijk|ABCDEFGHIJK|=\?(?:utf|UTF|iso|ISO)-[\d-]{1,7}\?[BbQq]\?|^(?=.*[+/])[A-Za-z\d+/]{76}$/;
+
 /** A path, a file, a host or a version, or else a public key, a hash or a file in base64. */
 export const PUBLIC_DATA =
   /(?:^|\/)[a-z_.-]{3,}\/|\.[a-z]{1,5}\d?$|\d\.\d+\.\d|^(?:AAAA|MI[GI]|MF[kw]|Qm|baf|bc1|iVBOR|R0lG|H4sI|sha\d|0x|pk_)/;
 
 /** Names of what is random and grants nothing. Short stems have to end a word, or `consumer` and `refresh` would count. */
 export const IDENTIFIER =
-  /ids?(?![a-z])|hash|\bh\d\b|(?:sha|sum|sig|rev|ver|ref|cont)s?(?![a-z])|md5|digest|integrity|etag|nonce|salt|signat|print(?!f)|pub|pk_|cursor|page|next|data|cert|addr|name|file|revis|versi|refer|trace|req|resp|msg|call|tool|cs_|org_|price|user|cache|boundary|state|cont[aei]|challenge|idempot|sync/i;
+  /ids?(?![a-z])|hash|\bh\d\b|(?:sha|sum|sig|rev|ver|ref|cont)s?(?![a-z])|md5|digest|integrity|etag|nonce|salt|signat|print(?!f)|pub|pk_|cursor|page|next|data|cert|addr|name|file|revis|versi|refer|trace|req|resp|msg|call|tool|cs_|org_|price|user|cache|boundary|state|cont[aei]|challenge|\blist=|idempot|sync/i;
 
 /** What else hashes and ids are given to. */
 export const HASHED =

@@ -1,5 +1,5 @@
 // Gradient descent for the network, with Adagrad's step for each row.
-import { oddsOf, voteOf, WIDTH } from '../../../app/privacy/secrets/learned/network';
+import { oddsOf, voteOf, WIDTH, type Trained } from '../../../app/privacy/secrets/learned/network';
 import type { Example } from './examples';
 import { between, chance } from './values';
 
@@ -20,16 +20,19 @@ function vocabularyOf(examples: Example[]): number[] {
     .map(([feature]) => feature);
 }
 
-export function fit(examples: Example[]) {
+export function fit(examples: Example[]): Trained {
   const vocabulary = vocabularyOf(examples);
   const rowOf = new Map(vocabulary.map((feature, row) => [feature, row]));
-  const known = examples.map(({ features }) => [...features].flatMap((feature) => rowOf.get(feature) ?? []));
+  const known = examples.map(({ features }) =>
+    Uint16Array.from([...features].map((feature) => rowOf.get(feature)).filter((row) => row !== undefined)),
+  );
   const weights = Float32Array.from({ length: ROWS * WIDTH }, () => (chance() - 0.5) * 0.02);
   const squares = new Float32Array(ROWS).fill(0.5);
   const hidden = new Float32Array(WIDTH);
   for (let steps = examples.length * ROUNDS, left = steps; left > 0; left--) {
     const index = between(0, examples.length - 1);
-    const rows = known[index].filter(() => chance() > DROPOUT);
+    const rows: number[] = [];
+    for (const row of known[index]) if (chance() > DROPOUT) rows.push(row);
     const belief = 1 / (1 + Math.exp(-oddsOf(rows, weights, hidden)));
     const error = examples[index].weight * (Number(examples[index].isSecret) - belief);
     if (Math.abs(error) < 1e-3) continue;
@@ -39,5 +42,10 @@ export function fit(examples: Example[]) {
         if (hidden[unit] > 0) weights[row * WIDTH + unit] += change * voteOf(unit);
     }
   }
-  return { vocabulary, weights: weights.map((weight) => weight * (1 - DROPOUT)) };
+  const step = weights.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0) / 127;
+  return {
+    unit: step * (1 - DROPOUT),
+    vocabulary: Buffer.from(Uint32Array.from(vocabulary).buffer).toString('base64'),
+    weights: Buffer.from(Int8Array.from(weights, (weight) => Math.round(weight / step))).toString('base64'),
+  };
 }

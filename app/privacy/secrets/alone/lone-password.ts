@@ -1,12 +1,15 @@
 // A generated password or key that is the whole text. Known kinds of identifier are ruled out, and a model judges the rest.
 import { featuresOf } from './password-features';
 import model from './password-model.json';
+import { networkOf } from '../learned/network';
 import type { Finding } from '../rule';
-import { BRANCH, decoded, isFiller, looksRandom, NAMED_HASH, NODE_ID } from '../values';
+import { BRANCH, decoded, isFiller, looksRandom, NAMED_HASH, NODE_ID, PLAIN_DATA, unquoted } from '../values';
 import { isGibberish } from '../words/ordinary-words';
 import { isInSet } from '../words/word-set';
 
-const weights = new Int8Array(Buffer.from(model.weights, 'base64'));
+const network = networkOf(model);
+/** In log odds. A name that is taken for a password is not saved, so it takes better than even. */
+const ODDS_NEEDED = 1;
 const passphraseWords = Buffer.from(model.words, 'base64');
 
 /** These are as random as a password, and only their form tells them from one. A length is no form: Nano IDs count. */
@@ -17,9 +20,9 @@ const IDENTIFIERS = [
   // A word in any language.
   /^[A-Z][a-z]+$/,
   // Escapes of characters.
-  /\\u(?:\{[\dA-Fa-f]{2,6}\}|[0-3][\da-f]{3})/,
-  // A part of an SVG path, and a key's name in an editor.
-  /^[\d.chlsv-]{3,}zM[\d.-]+$|<(?:Tab|Esc|CR|[CSM]-\w)>/,
+  /U000[\da-f]{5}|\\u(?:\{[\dA-Fa-f]{2,6}\}|[0-3][\da-f]{3})/,
+  // A key's name in an editor.
+  /<(?:Tab|Esc|CR|[CSM]-\w)>/,
   // A spreadsheet's cells, with operators between them.
   /^=?(?:(?:[A-Z][a-z]{2,}\d{0,4}!)?\$?[A-Z]{1,2}\$?\d{1,5}(?:[-+*/^&:](?:\d+[-+*/^]?)?|$))+$/,
   // Code in Markdown, and a generic type or function.
@@ -37,6 +40,7 @@ const IDENTIFIERS = [
   BRANCH,
   NODE_ID,
   NAMED_HASH,
+  PLAIN_DATA,
   // An advisory's id and its CVSS vector, and a line of a diagram.
   /^[A-Z]{3,8}(?:-[a-z\d]{4}){3}$|AV:[NALP]\/AC:|---.+---/,
   // A password's hash, an IPFS address, an SSH or XML public key, a PNG, GIF or JPEG, and gzip.
@@ -58,12 +62,9 @@ const isOfCertificate = (word: string) =>
 export const mayBePassword = (word: string): boolean =>
   ((/[a-z]/.test(word) && /[A-Z]/.test(word)) || (/[a-z]/i.test(word) && /[!#$%&*?^]/.test(word))) &&
   !IDENTIFIERS.some((form) => form.test(word)) &&
-  !isEncodedText(word) &&
+  !isEncodedText(unquoted(word).value) &&
   !isOfCertificate(word) &&
   !isFiller(word);
-
-/** The log odds, scaled, that a generator made it. */
-const scoreOf = (word: string) => featuresOf(word).reduce((sum, place) => sum + (weights[place] ?? 0), 0);
 
 /** Apple's: three groups of six, with one capital and one digit among them. */
 const isApplePassword = (word: string) =>
@@ -75,7 +76,7 @@ const isOfEveryMark = (word: string) =>
   [/[A-Z]/, /\d/].every((kind) => kind.test(word)) &&
   new Set(word).size >= word.length - 1 &&
   new Set(word.replace(/[\w\\()[\]{}"',.:;/-]/g, '')).size >= 3 &&
-  !/[a-z]{3}|[A-Z][a-z]{2}|\\[a-z]|[a-z]-[a-z]|\d-\d|\$[\d{]|%\d/.test(word);
+  !/[a-z]{3}|[A-Z][a-z]{2}|\\[a-z]|[a-z]-[a-z]|\d-\d|\$[\d{]|%\d|->[[{]/.test(word);
 
 /** Longer than ids such as ULIDs, and neither a hash nor an IPFS or Bitcoin address. */
 const isKeyInOneCase = (word: string) =>
@@ -120,7 +121,7 @@ export function findLonePassword(text: string): Finding[] {
     isOfEveryMark(word) ||
     isKeyInOneCase(word) ||
     isOneTimeSeed(word) ||
-    (!word.includes(' ') && mayBePassword(word) && scoreOf(word) > 0);
+    (!word.includes(' ') && mayBePassword(word) && network(featuresOf(word)) > ODDS_NEEDED);
   const start = text.indexOf(word);
   return isGenerated ? [{ label: 'password', start, end: start + word.length }] : [];
 }

@@ -1,27 +1,20 @@
-// What the model in password-model.json sees of a word. test/privacy/training/lone-passwords.ts trains it on the same.
-import { hash } from '../words/word-set';
+// What the network in password-model.json sees of a word. test/privacy/training/lone-passwords.ts trains it on the same.
+import { valueFeatures } from '../learned/value-features';
 
-export const WEIGHT_COUNT = 16_384;
+const runsOf = (tag: string, text: string, length: number) =>
+  Array.from({ length: text.length - length + 1 }, (_, index) => `${tag} ${text.slice(index, index + length)}`);
 
-const runsOf = (text: string, length: number) =>
-  Array.from({ length: text.length - length + 1 }, (_, index) => text.slice(index, index + length));
-
-/** Places among the weights: for the word's spelling, its changes of case and kind, and its length. */
-export function featuresOf(word: string): number[] {
-  const spelling = ` ${word.toLowerCase().replace(/\d/g, '0')} `;
-  const shape = ` ${word
+/** With nothing around it, its spelling has to tell a password that can be spoken from a name. */
+export function featuresOf(word: string): string[] {
+  const head = word.slice(0, 32);
+  const shape = head
     .replace(/[a-z]/g, 'a')
     .replace(/[A-Z]/g, 'A')
     .replace(/\d/g, '0')
-    .replace(/[^\w./-]/g, '#')} `;
-  const kinds = [...new Set(shape)].sort().join('');
-  return [
-    ...runsOf(spelling, 2),
-    ...runsOf(spelling.replace(/[^a-z0 ]/g, '#'), 3),
-    ...runsOf(shape, 4).map((run) => `shape ${run}`),
-    ...runsOf(word.replace(/[^A-Za-z]/g, '#'), 2).map((run) => `case ${run}`),
-    `kinds ${kinds}`,
-    `length ${Math.min(word.length, 33)}`,
-    `both ${kinds} ${Math.min(word.length, 13)}`,
-  ].map((feature) => hash(feature) % WEIGHT_COUNT);
+    .replace(/[^\w./-]/g, '#');
+  return valueFeatures(word).concat(
+    runsOf('pair', ` ${head.replace(/\d/g, '0')} `, 2),
+    runsOf('three', ` ${head.toLowerCase().replace(/[^a-z]/g, '#')} `, 3),
+    runsOf('shape', ` ${shape} `, 4),
+  );
 }

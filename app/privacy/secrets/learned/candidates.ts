@@ -1,5 +1,5 @@
 // The values in a text that are odd enough for the model to be asked about them.
-import { isPlaceholder, NAMED_HASH, NODE_ID } from '../values';
+import { isPlaceholder, NAMED_HASH, NODE_ID, PLAIN_DATA } from '../values';
 import { leadingWordOf } from '../words/disguises';
 import { lacksWords } from '../words/ordinary-words';
 import { isDrawnPhrase, isRunTogether } from '../words/passphrases';
@@ -25,6 +25,8 @@ const DATA = new RegExp(
     /(?:sha\d{1,3}[-=]|\bh1:)[\w+/-]{27,}/,
     // A picture, a PDF, a certificate or a public key.
     /(?:iVBORw0K|\/9j\/|R0lGOD|UklGR|JVBERi0|\b(?:MII|MF[kw]|AAAA)[\w+/]{40})[\w+/%&#;]*/,
+    // A character's escape.
+    /\\(?:u\{?|U000)[\dA-Fa-f]{4,5}/,
     // Other base64 that is longer than keys are.
     /(?<![\w+/])(?=\w{0,99}[+/])[A-Za-z\d+/]{100,}/,
   ]
@@ -58,15 +60,17 @@ const PHRASE =
 const NAME = /^[!@*$]*[A-Za-z_./-]*\*?$|\/[a-z_.@-]{3,}\/|^@/;
 const isName = (value: string) =>
   NAME.test(value) && !/[A-Za-z\d]{24}/.test(value.replace(/[a-z]{4,}/g, ' ')) && !lacksWords(value);
-const IDS = [
+const HARMLESS_FORMS = [
   NODE_ID,
   NAMED_HASH,
+  PLAIN_DATA,
   // A cloud's resource, as in `ami-0c72…`, and a pod.
   /^[a-z]{1,12}-[\da-f]{8}(?:[\da-f]{9})?$|^[a-z][a-z\d-]{0,62}-[\da-f]{8,10}-[a-z\d]{5}$/,
   // A release, as in `name-4-5-20250929`.
   /^(?:[a-z][a-z\d]{0,11}-|\d{1,2}[a-z]?[.-]){2,8}20\d\d-?\d\d-?\d\d$/,
 ];
-const isOrdinary = (value: string) => isName(value) || isPlaceholder(value) || IDS.some((form) => form.test(value));
+const isOrdinary = (value: string) =>
+  isName(value) || isPlaceholder(value) || HARMLESS_FORMS.some((form) => form.test(value));
 
 const MAX_NOISE_LENGTH = 10;
 const startsLikeWord = (value: string) =>

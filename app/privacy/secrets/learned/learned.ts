@@ -6,6 +6,7 @@ import { endingAt, type Finding } from '../rule';
 import { HASH_OR_UUID } from '../values';
 import { candidatesIn, type Candidate } from './candidates';
 import { contextFeatures } from './context-features';
+import { networkOf, type Network } from './network';
 import { stretchesOf } from './stretches';
 import { valueFeatures } from './value-features';
 import { wholeOf } from './whole-value';
@@ -35,43 +36,48 @@ export const featuresOf = (text: string, candidate: Candidate): string[] =>
   valueFeatures(candidate.value).concat(contextFeatures(text, candidate));
 
 /** Most copies have no odd value, and never load it. */
-let model: typeof import('./model') | undefined;
+let network: Network | undefined;
 
 interface Verdict {
   candidate: Candidate;
   /** By how much its log odds pass those that are needed. */
   margin: number;
-  /** How many stretches of its form had a secret, and how many had none. */
-  alike: { secret: number; ordinary: number };
 }
 
-/** In a list of accounts, one password must not be left because it looks a little less like one. */
+/** How many stretches of one form had a secret, and how many had none. */
+interface Tally {
+  secret: number;
+  ordinary: number;
+}
+
+/** In a list of accounts, one line's password must not be left because it looks a little less like one. */
 const MARGIN_IN_LIST = -2.5;
-const isInListOfSecrets = ({ alike }: Verdict) => alike.secret > 4 * Math.max(1, alike.ordinary);
+const isListOfSecrets = ({ secret, ordinary }: Tally) => secret > 4 * Math.max(1, ordinary);
 
 export async function findLearned(text: string, onlyCued: boolean): Promise<Finding[]> {
-  const [likely, doubtful]: [Verdict[], Verdict[]] = [[], []];
-  const forms = new Map<number, Verdict['alike']>();
+  const likely: Verdict[] = [];
+  const likeliestOfStretch: [Verdict, Tally][] = [];
+  const tallies = new Map<number, Tally>();
   let judged = 0;
   for (const { start, end, form } of stretchesOf(text, onlyCued)) {
-    const alike = forms.get(form) ?? { secret: 0, ordinary: 0 };
+    const tally = tallies.get(form) ?? { secret: 0, ordinary: 0 };
     if (judged > mostJudgedIn(text)) break;
-    if (judged > JUDGED_BEFORE_SKIPPING && alike.ordinary >= MAX_ALIKE && alike.secret < alike.ordinary) continue;
+    if (judged > JUDGED_BEFORE_SKIPPING && tally.ordinary >= Math.max(MAX_ALIKE, tally.secret)) continue;
     const verdicts: Verdict[] = [];
     for (const candidate of candidatesIn(text, start, end)) {
-      model ??= await import('./model');
-      const margin = model.oddsOfSecret(featuresOf(text, candidate)) - oddsNeededFor(candidate, text);
-      verdicts.push({ candidate, margin, alike });
+      network ??= networkOf((await import('./model.json')).default);
+      verdicts.push({ candidate, margin: network(featuresOf(text, candidate)) - oddsNeededFor(candidate, text) });
       if (++judged % JUDGED_A_TURN === 0) await setImmediate();
     }
-    const secrets = verdicts.filter(({ margin }) => margin > 0);
-    likely.push(...secrets);
-    if (secrets.length === 0) doubtful.push(...verdicts.filter(({ margin }) => margin > MARGIN_IN_LIST));
-    alike[secrets.length > 0 ? 'secret' : 'ordinary']++;
-    forms.set(form, alike);
+    const [likeliest] = verdicts.sort((a, b) => b.margin - a.margin);
+    likely.push(...verdicts.filter(({ margin }) => margin > 0));
+    if (likeliest && likeliest.margin > MARGIN_IN_LIST) likeliestOfStretch.push([likeliest, tally]);
+    tally[likeliest && likeliest.margin > 0 ? 'secret' : 'ordinary']++;
+    tallies.set(form, tally);
   }
   const needed = marginNeededAmong(judged - likely.length);
-  return [...likely, ...doubtful]
-    .filter((verdict) => verdict.margin > needed || isInListOfSecrets(verdict))
-    .map(({ candidate }) => wholeOf(text, candidate));
+  return [
+    ...likely.filter(({ margin }) => margin > needed),
+    ...likeliestOfStretch.filter(([, tally]) => isListOfSecrets(tally)).map(([verdict]) => verdict),
+  ].map(({ candidate }) => wholeOf(text, candidate));
 }

@@ -2,7 +2,7 @@
 import { PASSWORD_WORDS } from '../places/labelled-passwords';
 
 const TOPICS = Object.entries({
-  password: new RegExp(`pass(?!e[ds]|i|p?or|a)|pw|psk|secret|cred|phrase|${PASSWORD_WORDS}`),
+  password: new RegExp(`pass(?!e[ds]|i|p?or|a)|(?<!\\$[({]?)pw|psk|secret|cred|phrase|${PASSWORD_WORDS}`),
   key: /key|tok|auth(?!or\b)|bearer|licen|cookie|hmac|cipher|crypt|community/,
   account: /user|login|log in|admin|root|account|connect|bind|smtp|ldap|sql|proxy|socks|wi-?fi/,
   id: /\b(?:u?u?id|sha|md|hash|sum|checksum|digest|commit|rev|version|name|file|path|public|pub|trace|etag)s?\b/,

@@ -8,6 +8,7 @@ import {
   IDENTIFIER,
   looksRandom,
   NAMED_HASH,
+  PLAIN_DATA,
   PUBLIC_DATA,
   UUID,
 } from '../values';
@@ -92,6 +93,7 @@ function isAnnounced(value: string, before: string, after: string): boolean {
 function hasKeyForm(value: string, before: string, after: string): boolean {
   if (keyNameAt(before, before.length) || KEY_COMMENT.test(after)) return true;
   if (/^[\da-f-]{32,40}$/.test(value) && serviceAt(before, before.length)) return true;
+  if (PLAIN_DATA.test(value)) return false;
   const { prefix, base64 } = PREFIXED.exec(value)?.groups ?? {};
   if (prefix) return isKeyPrefix(prefix, value, before + after);
   if (base64 && isOpaque(base64)) return true;

@@ -1,6 +1,6 @@
 // Tokens of services that no table lists. Most are a short prefix and a long random part, or a variable's random value.
 import { endingAt, type Finding } from '../rule';
-import { encodesText, IDENTIFIER, isFiller, looksRandom, UUID } from '../values';
+import { encodesText, IDENTIFIER, isFiller, looksRandom, PLAIN_DATA, UUID } from '../values';
 
 /** The random part. In base64 data, a `+` or `/` soon comes beside one. */
 const RUN = /(?<![A-Za-z\d+/])[A-Za-z\d]{24,160}(?![A-Za-z\d+/]|=\w)/g;
@@ -34,6 +34,7 @@ const isOpaque = (run: string) =>
   run.length >= MIN_OPAQUE_LENGTH &&
   /[g-z]/i.test(run.slice(2)) &&
   !encodesText(run) &&
+  !PLAIN_DATA.test(run) &&
   !/^(?:Qm|baf|bc1|AAAA)/.test(run);
 
 const isDeclaredBody = (body: string) =>

@@ -32,7 +32,7 @@ const EXPRESSION = /^[-!$@&*(]{0,2}([A-Za-z_][\w$]*)(?:(?:\??\.|->|::)[A-Za-z_$#
 
 /** A call or an index with nothing odd in it, or a member of where settings come from. */
 const PLAIN_CODE =
-  /^[$@]?[A-Za-z_][\w.:>-]*[([](?:["']|[A-Za-z_.([]*(?:[)\]]+[,;]?$|[)\]]\.[a-z]+[(.]|[,("']?$|\(["']))|^\$?(?:process|os|import|env|config|settings|args|self|this|secrets|vars?|local|data|module)(?:\.|->)[\w.]+[,;!]?$/;
+  /^[$@]?[A-Za-z_][\w.:>-]*[([](?:["']|[A-Za-z_.([]*(?:[)\]]+[,;]?$|[)\]]\.[a-z]+[(.]|[,("']?$|\(["']))|^\$?(?:process|os|import|env|config|settings|args|self|this|secrets|vars?|local|data|module)(?:\.|->)[\w.]+[,;!)]?$/;
 
 /** A password may have a bracket or a dot too, so the surer the place, the plainer the code has to be. */
 function isCode(value: string, { isVariable, isEnvLine, isLine }: Place): boolean {
