@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hasSecret } from '../../app/privacy/secrets';
 import { candidatesIn } from '../../app/privacy/secrets/learned/candidates';
+import { findLearned } from '../../app/privacy/secrets/learned/learned';
 import { stretchesOf } from '../../app/privacy/secrets/learned/stretches';
 import { wholeOf } from '../../app/privacy/secrets/learned/whole-value';
 import { blanked, missed } from './masking';
@@ -80,6 +81,9 @@ test.each([
 
 test('a password in several colours is masked whole', async () =>
   expect(await blanked('BasicAuth ann x7KqZ2vR\x1b[31mb9T\x1b[0mf4wLp')).toBe('BasicAuth ann §'));
+
+test('one word of many megabytes is passed over', async () =>
+  expect(await findLearned('admin:'.repeat(3e6), true)).toEqual([]));
 
 test('masks are no secrets', async () =>
   expect(await hasSecret('mc alias set store https://s3.example.com [masked: secret] [masked: secret]')).toBe(false));

@@ -93,6 +93,10 @@ test.each([
   '"--password=#{config[:password]}"',
   'PASSWORD=self.password)',
   '$_[0]->{+NAME}',
+  'KeyUsages: []x509.ExtKeyUsage{x509.ExtKeyUsageAny},',
+  'passwordAttribute := passwordChallengeAttribute{',
+  'pass := base64.RawURLEncoding.EncodeToString(secretBytes[:])',
+  `connect("UID=$self->{'UID'};PWD=$self->{'PWD'};");`,
   '768.667h172v-172h-172v172zM426',
   '960V832q0-26-19-45t-45-19H448q-26',
   "const ALPHABET = '123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz';",
@@ -102,6 +106,8 @@ test.each([
   'newEmojiWithTone("\\U0001f44b@")',
   '"MDU6SXNzdWUyMTc5NTQ0OTc=",',
   ...['MurmurHash3', 'TryJoin4', 'DogOrHuman', 'Europe/Ljubljana', 'Webapp::App1', 'OAuth2Mixin', 'MySQL/MariaDB'],
-  // A line of a certificate.
+  `"${random(40)}+${random(35)}\\n",`,
+  // A line of a program, and one of a certificate.
+  btoa(`${atob(random(48))}\x00\x01\x03env\x14wasm_on_header`),
   btoa(`${atob(random(32))}\x06\x03U\x04\x0a\x0c\x11Example Works Ltd`),
 ])('%j is ordinary', async (text) => expect(await blanked(text)).toBe(text));

@@ -94,7 +94,7 @@ export const BRANCH =
 
 /** As random as a key at first sight: a part of an SVG path, an alphabet, a mail's encoded header, or a line of its attachment. */
 export const PLAIN_DATA =
-  /^(?=.*\d[-.]\d|.*[a-z]-\d)(?:[MLHVCSQTAZmlhvcsqtaz]{0,2}[-.,]{0,2}\d+(?!\d)){5,64}[Zz]?$|abcdefghijk|ABCDEFGHIJK|=\?(?:utf|UTF|iso|ISO)-[\d-]{1,7}\?[BbQq]\?|^(?=.*[+/])[A-Za-z\d+/]{76}$/;
+  /^(?=.*\d[-.]\d|.*[a-z]-\d)(?:[MLHVCSQTAZmlhvcsqtaz]{0,2}[-.,]{0,2}\d+(?!\d)){5,64}[Zz]?$|abcdefghijk|ABCDEFGHIJK|=\?(?:utf|UTF|iso|ISO)-[\d-]{1,7}\?[BbQq]\?|^"?(?=.*[+/])[A-Za-z\d+/]{76}(?:\\n)?"?,?$/;
 
 /** A path, a file, a host or a version, or else a public key, a hash or a file in base64. */
 export const PUBLIC_DATA =

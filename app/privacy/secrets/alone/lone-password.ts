@@ -53,17 +53,18 @@ const isEncodedText = (word: string) =>
   /^[\w+/-]{8,}={0,2}$/.test(word) &&
   (word.length >= 12 || word.endsWith('=') ? UTF8 : /^[\w .:-]+$/).test(decoded(word));
 
-/** A line of a certificate has names and their types among its random bytes. */
-const isOfCertificate = (word: string) =>
+/** A line of a certificate or another file has names, their types or padding among its bytes, and a key has none. */
+const isOfFile = (word: string) =>
+  /^[A-Za-z\d+/]{60,76}$/.test(word) &&
   // eslint-disable-next-line no-control-regex
-  word.length === 64 && /[\w .-]{10}|\x06\x03U[\x04\x1d]|\x2a\x86\x48/.test(decoded(word));
+  /[\w .-]{10}|\x06\x03U[\x04\x1d]|\x2a\x86\x48|\0{3}|[\0-\x7f]{24}/.test(decoded(word));
 
 /** Whether it is left to the model. Generators mix cases, or else letters and symbols. */
 export const mayBePassword = (word: string): boolean =>
   ((/[a-z]/.test(word) && /[A-Z]/.test(word)) || (/[a-z]/i.test(word) && /[!#$%&*?^]/.test(word))) &&
   !IDENTIFIERS.some((form) => form.test(word)) &&
   !isEncodedText(unquoted(word).value) &&
-  !isOfCertificate(word) &&
+  !isOfFile(word) &&
   !isFiller(word);
 
 /** Apple's: three groups of six, with one capital and one digit among them. */

@@ -14,7 +14,7 @@ export interface Candidate {
 
 const MAX_WORD_LENGTH = 2048;
 /** A longer one is cut at a comma or a semicolon, as in minified code, or else passed over. */
-const WORD = /[!-~]{6,2048}(?![!-~])|[!-~]{5,2047}[,;]|[!-+\--:<-~]{2048,}/g;
+const WORD = /[!-~]{6,2048}(?![!-~])|[!-~]{5,2047}[,;]|(?=[^\s,;]{2048})[^\s,;]*/g;
 /** A digit, a sign beside a letter, or stray capitals. */
 const ODD = /\d|[!@#$%^&*?+~][A-Za-z]|[A-Za-z][!@#%^&*]|[a-z][A-Z][a-z]?[A-Z]|[A-Z]{2}[a-z]{1,2}[A-Z]/;
 const isOdd = (value: string) => /[A-Za-z]/.test(value) && ODD.test(value);

@@ -34,8 +34,13 @@ const EXPRESSION = /^[-!$@&*(]{0,2}([A-Za-z_][\w$]*)(?:(?:\??\.|->|::)[A-Za-z_$#
 const PLAIN_CODE =
   /^[$@]?[A-Za-z_][\w.:>-]*[([](?:["']|[A-Za-z_.([]*(?:[)\]]+[,;]?$|[)\]]\.[a-z]+[(.]|[,("']?$|\(["']))|^\$?(?:process|os|import|env|config|settings|args|self|this|secrets|vars?|local|data|module)(?:\.|->)[\w.]+[,;!)]?$/;
 
+/** Go's slices and structs, a call of a member, and a member in Perl. */
+const SURE_CODE =
+  /^\[\][a-z][\w.]{2,}[{(]|^&?[a-z][\w.]*[A-Z][a-z]{3,}\{$|^[a-z]{3,}\d{0,3}(?:\._?[A-Za-z]{3,}\d{0,3})+\(|^\$[a-z]{3,}->\{/;
+
 /** A password may have a bracket or a dot too, so the surer the place, the plainer the code has to be. */
 function isCode(value: string, { isVariable, isEnvLine, isLine }: Place): boolean {
+  if (!isEnvLine && SURE_CODE.test(value)) return true;
   const first = EXPRESSION.exec(value)?.[1];
   if (!first) return false;
   // An env file has no expressions, but a script or a list of arguments may have such a line.
