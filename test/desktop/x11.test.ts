@@ -4,6 +4,7 @@ import { FILES, HTML, PNG, TEXT } from '../../app/clip/formats';
 import type { Desktop } from '../../app/desktop/desktop';
 import { openDesktop } from '../../app/desktop/choose-desktop';
 import { XConnection } from '../../app/desktop/x11/connection';
+import { X11Keyboard } from '../../app/desktop/x11/keyboard';
 import { STRUCTURE_NOTIFY_MASK } from '../../app/desktop/x11/protocol';
 import { inspectImage } from '../../app/images/inspect';
 import { screenshotPng } from '../support/pictures';
@@ -146,4 +147,22 @@ test('says when the server goes, and why none can be opened', async () => {
   expect(await lost).toMatchObject({ code: 'unavailable' });
   await expect(other.formats()).rejects.toThrow(/lost/);
   await expect(openDesktop('auto', {})).rejects.toThrow(/DISPLAY is not set/);
+});
+
+test('a key that goes down just before ours is waited for', async () => {
+  const own = await XDisplay.start(sandbox);
+  const terminal = await own.openTerminal('xterm');
+  const x = await XConnection.open(own.name);
+  const target = { id: 'xterm', window: 1 };
+  let release: Promise<unknown> | undefined;
+  // The keyboard asks for the focus after it has seen all keys up.
+  async function current() {
+    if (!release) await own.xdotool('keydown', 'ctrl');
+    release ??= own.xdotool('sleep', '0.2', 'keyup', 'ctrl');
+    return target;
+  }
+  await new X11Keyboard(x, { current } as never).type('x', target as never);
+  await release;
+  await expect.poll(terminal.received).toBe('x');
+  await x.close();
 });

@@ -60,18 +60,23 @@ export class X11Keyboard implements Keyboard {
   }
 
   async released(): Promise<void> {
+    await this.#keysOnceReleased();
+  }
+
+  /** The keys that are still down, a bit for each. */
+  async #keysOnceReleased(): Promise<Buffer> {
     const modifiers = (await this.x.ask('GetModifierMapping')).flat();
     for (const start = Date.now(); ; await sleep(4)) {
       const down = await this.x.ask('QueryKeymap');
       const waited = Date.now() - start;
       const modifierDown = modifiers.some((keycode) => (down[keycode >> 3] ?? 0) & (1 << (keycode & 7)));
-      if (!modifierDown && (waited > OTHER_KEYS_DEADLINE_MS || down.every((keys) => keys === 0))) return;
+      if (!modifierDown && (waited > OTHER_KEYS_DEADLINE_MS || down.every((keys) => keys === 0))) return down;
       if (waited > PASTE_PATIENCE_MS) throw new UserError('timeout', MODIFIER_STUCK);
     }
   }
 
   async #send(keysyms: number[], held: number[], target: App | undefined): Promise<void> {
-    await this.released();
+    const down = await this.#keysOnceReleased();
     const [xtest, { xkb, layout, lockedMods, lockedGroup }] = await Promise.all([
       this.x.extension('xtest'),
       this.#state(),
@@ -89,10 +94,13 @@ export class X11Keyboard implements Keyboard {
     const lock = (mods: number, group: number) =>
       xkb.LatchLockState(CORE_KEYBOARD, CAPS_LOCK, mods & CAPS_LOCK, true, group);
     try {
-      for (const { group, keycodes } of strokes) {
+      for (const [index, { group, keycodes }] of strokes.entries()) {
         if (target && (await this.focus.current())?.window !== target.window) {
           throw new UserError('conflict', `Focus left ${target.id}, so the paste was stopped.`);
         }
+        // A key that went down meanwhile may be grabbed, as a second Enter is, and ours would go to whoever grabbed it.
+        if (index === 0 && !down.equals(await this.x.ask('QueryKeymap')))
+          return await this.#send(keysyms, held, target);
         lock(0, group);
         for (const keycode of keycodes) xtest.FakeInput(KEY_PRESS, keycode, CURRENT_TIME, NONE, 0, 0);
         for (const keycode of keycodes.toReversed()) xtest.FakeInput(KEY_RELEASE, keycode, CURRENT_TIME, NONE, 0, 0);
