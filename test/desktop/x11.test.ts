@@ -150,7 +150,7 @@ test('says when the server goes, and why none can be opened', async () => {
 });
 
 test('a key that goes down just before ours is waited for', async () => {
-  const own = await XDisplay.start(sandbox);
+  const own = await XDisplay.start(sandbox, { windowManager: true });
   const terminal = await own.openTerminal('xterm');
   const x = await XConnection.open(own.name);
   const target = { id: 'xterm', window: 1 };
