@@ -67,6 +67,8 @@ test.each([
   ['{"role":"user","content":"the staging password is §"}', 'Sommer2026#'],
   ['{"text": "DB_USER=app\\nDB_PASS=§\\nDB_NAME=shop"}', 'hunter2hunter'],
   ['login with ann and § please', 'Passw0rd#Lm9Zx'],
+  ['DB_PASSWORD=§', 'tiger]'],
+  ['password: §', 'john.doe99(x7!'],
 ])('exactly the password in %j is masked', async (frame, password) =>
   expect(await missed(frame, [password])).toEqual([]),
 );

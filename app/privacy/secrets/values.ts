@@ -1,7 +1,7 @@
 // Tells a real value from a placeholder or a piece of code. A value's head is enough to judge it by.
 const HEAD_LENGTH = 256;
 
-const FILLER = /x{8}|X{8}|0{16}|\*{3}|\.{3}|…|•|EXAMPLE(?:KEY)?$|REDACTED|^\[masked:|^[a-z]{3,8}\]$/;
+const FILLER = /x{8}|X{8}|0{16}|\*{3}|\.{3}|…|•|EXAMPLE(?:KEY)?$|REDACTED|^\[masked:|^(?:secret|password|token|key)\]$/;
 /** A generated password may hold any of these marks, but seldom around a name. */
 const TEMPLATE =
   /^[$#%][{(][\w.-]*(?:$|[})\s]|:[-?=])|[$#%]\{[\w.:-]+\}|^\$?\{\{(?:$|[\s.$]|[\w.-]+[}\s|])|\{\{ ?[\w.]+ ?\}\}|^\$(?:env:)?[A-Za-z_]+$|^[$@][A-Z_\d]+$|^%\w+%$|^%(?:\(\w+\))?[sdv]$|^[{[(][\w .,|'"[\]-]*[}\])](?:$|\\n)|^<(?:[\w .:/-]+>(?:$|[\s<.,;])|[A-Za-z_-]+$|%[= ]|%$)|^&lt;|^\$\{[A-Za-z_.]{3,}|^#\{@?[a-z_]{3,}[[.]/;

@@ -36,7 +36,7 @@ const PLAIN_CODE =
 
 /** Go's slices and structs, a call of a member, and a member in Perl. */
 const SURE_CODE =
-  /^\[\][a-z][\w.]{2,}[{(]|^&?[a-z][\w.]*[A-Z][a-z]{3,}\{$|^[a-z]{3,}\d{0,3}(?:\._?[A-Za-z]{3,}\d{0,3})+\(|^\$[a-z]{3,}->\{/;
+  /^\[\][a-z][\w.]{2,}[{(]|^&?[a-z][\w.]*[A-Z][a-z]{3,}\{$|^[a-z]{3,}\d{0,3}(?:\.[A-Za-z]{3,})*\.[A-Za-z][a-z]+(?:[A-Z][a-z]+)+\([\w.[\]:]*\)?$(?<=[()])|^\$[a-z]{3,}->\{/;
 
 /** A password may have a bracket or a dot too, so the surer the place, the plainer the code has to be. */
 function isCode(value: string, { isVariable, isEnvLine, isLine }: Place): boolean {
